@@ -61,6 +61,7 @@ cc_toolchain_config(
         "-Wall",
         "-Wextra",
         "-Werror",
+        "-Winvalid-pch",
         # Designated initialisers leave fields at their defaults on purpose.
         "-Wno-missing-field-initializers",
         # Generated gRPC stubs and overrides name parameters that they do not use.
@@ -81,7 +82,11 @@ cc_toolchain_config(
         PREFIX + "/x86_64-conda-linux-gnu",
         LINT_PREFIX,
     ],
-    cxx_flags = ["-std=c++20"],
+    cxx_flags = [
+        "-std=c++20",
+        # GCC takes a unit's sources for headers, where unnamed namespaces would be a mistake.
+        "-Wno-subobject-linkage",
+    ],
     dbg_compile_flags = ["-g"],
     host_system_name = "local",
     link_flags = [
@@ -99,7 +104,14 @@ cc_toolchain_config(
         "-O2",
         "-ffunction-sections",
         "-fdata-sections",
-    ],
+    ] + select({
+        ":fuzz": [],
+        # GCC's -O2 implies these. Naming them lets units at -Og share the precompiled header.
+        "//conditions:default": [
+            "-munroll-only-small-loops",
+            "-mvzeroupper",
+        ],
+    }),
     opt_link_flags = ["-Wl,--gc-sections"],
     target_libc = "glibc",
     target_system_name = "x86_64-conda-linux-gnu",

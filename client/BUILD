@@ -3,6 +3,8 @@
 # - it depends on gRPC, Protobuf and Abseil alone, through the labels in //bazel and never @conda;
 # - it passes no std::string_view to Abseil, whose string_view may be another type.
 
+load("//bazel:unit.bzl", "cc_unit")
+
 # All of this folder but the library, which may not depend on them.
 package_group(
     name = "programs",
@@ -12,22 +14,12 @@ package_group(
     ],
 )
 
-cc_library(
+cc_unit(
     name = "client",
-    srcs = ["client.cc"],
-    hdrs = ["client.h"],
+    srcs = glob(["*.cc"], exclude = ["text.cc"]),
+    hdrs = glob(["*.h"], exclude = ["frame_sink.h", "options.h", "text.h"]),
     visibility = ["//visibility:public"],
-    deps = [
-        ":connection",
-        ":credentials",
-        ":frame_sink",
-        ":options",
-        ":target",
-        ":text",
-        ":tile_queue",
-        "//bazel:abseil",
-        "//proto:renderer",
-    ],
+    deps = [":frame_sink", ":options", ":text", "//bazel:abseil", "//bazel:grpc", "//proto:renderer"],
 )
 
 # Most of a short command's time goes to the dynamic loader, which looks for each symbol in some
@@ -41,54 +33,13 @@ cc_binary(
         "-lc",
     ],
     visibility = ["//visibility:public"],
-    deps = ["//client/cli:main"],
+    deps = ["//client/cli"],
 )
 
 cc_binary(
     name = "mandel-load",
     visibility = ["//visibility:public"],
-    deps = ["//client/load:main"],
-)
-
-cc_library(
-    name = "connection",
-    srcs = ["connection.cc"],
-    hdrs = ["connection.h"],
-    deps = [
-        ":credentials",
-        ":frame_reader",
-        ":frame_sink",
-        ":options",
-        ":retry",
-        ":target",
-        ":text",
-        "//bazel:abseil",
-        "//bazel:grpc",
-        "//proto:renderer",
-    ],
-)
-
-cc_library(
-    name = "credentials",
-    srcs = ["credentials.cc"],
-    hdrs = ["credentials.h"],
-    deps = [
-        ":options",
-        ":text",
-        "//bazel:abseil",
-        "//bazel:grpc",
-    ],
-)
-
-cc_library(
-    name = "frame_reader",
-    srcs = ["frame_reader.cc"],
-    hdrs = ["frame_reader.h"],
-    deps = [
-        ":frame_sink",
-        "//bazel:abseil",
-        "//proto:renderer",
-    ],
+    deps = ["//client/load"],
 )
 
 cc_library(
@@ -109,31 +60,6 @@ cc_library(
 )
 
 cc_library(
-    name = "retry",
-    srcs = ["retry.cc"],
-    hdrs = ["retry.h"],
-    visibility = ["//tests/client:__subpackages__"],
-    deps = [
-        ":options",
-        "//bazel:abseil",
-    ],
-)
-
-cc_library(
-    name = "target",
-    srcs = ["target.cc"],
-    hdrs = ["target.h"],
-    visibility = [
-        "//client/spread:__pkg__",
-        "//tests/client:__subpackages__",
-    ],
-    deps = [
-        ":text",
-        "//bazel:abseil",
-    ],
-)
-
-cc_library(
     name = "text",
     srcs = ["text.cc"],
     hdrs = ["text.h"],
@@ -143,15 +69,4 @@ cc_library(
         "//tests:__subpackages__",
     ],
     deps = ["//bazel:abseil"],
-)
-
-cc_library(
-    name = "tile_queue",
-    srcs = ["tile_queue.cc"],
-    hdrs = ["tile_queue.h"],
-    deps = [
-        ":connection",
-        "//bazel:abseil",
-        "//proto:renderer",
-    ],
 )

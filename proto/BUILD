@@ -1,12 +1,12 @@
-load("//bazel:proto.bzl", "cc_grpc_library")
+load("//bazel:proto.bzl", "cc_messages", "cc_stubs")
 
 exports_files(
     ["mandel/v1/renderer.proto"],
     visibility = ["//tests:__subpackages__"],
 )
 
-cc_grpc_library(
-    name = "renderer",
+cc_messages(
+    name = "messages",
     src = "mandel/v1/renderer.proto",
     visibility = [
         "//client:__subpackages__",
@@ -15,10 +15,23 @@ cc_grpc_library(
     ],
 )
 
-cc_grpc_library(
+# The server registers its methods by hand, so only clients need these.
+cc_stubs(
+    name = "renderer",
+    src = "mandel/v1/renderer.proto",
+    # They only pass calls on, and most of their code is for a server.
+    cold = True,
+    messages = ":messages",
+    visibility = [
+        "//client:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+)
+
+cc_messages(
     name = "health",
     src = "grpc/health/v1/health.proto",
-    stubs = False,
+    cold = True,
     visibility = [
         "//server/rpc:__pkg__",
         "//tests:__subpackages__",

@@ -17,13 +17,13 @@
 namespace mandel::cli {
 namespace {
 
-struct Arguments {
+struct FindArguments {
   ViewArguments view;
   bool json = false;
   std::string output;  // Empty for none.
 };
 
-absl::StatusOr<std::string> ParseOutput(std::string_view text) {
+absl::StatusOr<std::string> ParseKfrPath(std::string_view text) {
   if (text == "-" || absl::EndsWithIgnoreCase(text, ".kfr")) return std::string(text);
   return absl::InvalidArgumentError("must be a file name that ends in .kfr, or -");
 }
@@ -55,7 +55,7 @@ absl::Status Describe(const v1::FindMinibrotResponse& found) {
       found.iterations()));
 }
 
-absl::Status Run(const Session& session, const Arguments& arguments) {
+absl::Status RunFind(const Session& session, const FindArguments& arguments) {
   if (arguments.json && arguments.output == "-") {
     return absl::InvalidArgumentError("--json and --output - cannot both have standard output");
   }
@@ -74,7 +74,7 @@ absl::Status Run(const Session& session, const Arguments& arguments) {
 }  // namespace
 
 Command FindCommand(const Session& session) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<FindArguments>();
   return {
       .name = "find",
       .summary = "Find the lowest-period copy of the set near a point",
@@ -83,8 +83,8 @@ Command FindCommand(const Session& session) {
           {PlaceFlags(arguments->view, "How far to look; the copy's centre may lie twice as far"),
            {{"--json", "", "Print JSON", ReadSwitch(arguments->json)},
             {"-o,--output", "FILE", "A .kfr file in which to save the view",
-             ReadInto(ParseOutput, arguments->output)}}}),
-      .run = [&session, arguments] { return Run(session, *arguments); },
+             ReadInto(ParseKfrPath, arguments->output)}}}),
+      .run = [&session, arguments] { return RunFind(session, *arguments); },
   };
 }
 

@@ -20,7 +20,7 @@ namespace {
 
 using location::Location;
 
-struct Arguments {
+struct FrameArguments {
   ViewArguments view;
   OptionArguments options;
   std::optional<double> dpi;
@@ -59,7 +59,7 @@ absl::StatusOr<v1::RenderInfo> Write(const Session& session, const Client& clien
   return Render(session, client, view, options, sink);
 }
 
-absl::Status Run(const Session& session, const Arguments& arguments) {
+absl::Status RunFrame(const Session& session, const FrameArguments& arguments) {
   ASSIGN_OR_RETURN(const Location view, ResolveView(arguments.view));
   ASSIGN_OR_RETURN(const v1::Options options, ResolveOptions(arguments.options, view.options));
   if (arguments.dpi && options.format() == v1::FORMAT_COUNTS) {
@@ -79,7 +79,7 @@ absl::Status Run(const Session& session, const Arguments& arguments) {
 }  // namespace
 
 Command FrameCommand(const Session& session) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<FrameArguments>();
   return {
       .name = "frame",
       .summary = "Render a picture of any view and size",
@@ -95,7 +95,7 @@ Command FrameCommand(const Session& session) {
                      {{"--dpi", "N", "Pixels to the inch in print, to record in the PNG",
                        ReadInto(NumberIn(1, 100'000), arguments->dpi)}},
                      OptionFlags(arguments->options)}),
-      .run = [&session, arguments] { return Run(session, *arguments); },
+      .run = [&session, arguments] { return RunFrame(session, *arguments); },
   };
 }
 

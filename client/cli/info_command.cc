@@ -42,7 +42,7 @@ std::string AsText(const v1::GetServerInfoResponse& info) {
   return text;
 }
 
-absl::Status Run(const Session& session, bool json) {
+absl::Status RunInfo(const Session& session, bool json) {
   ASSIGN_OR_RETURN(const Client client, Client::Create(session.server.client));
   ASSIGN_OR_RETURN(const v1::GetServerInfoResponse info,
                    client.GetServerInfo(session.server.timeout));
@@ -57,7 +57,7 @@ Command InfoCommand(const Session& session) {
       .name = "info",
       .summary = "Show the server's devices, palettes and limits",
       .flags = {{"--json", "", "Print JSON", ReadSwitch(*json)}},
-      .run = [&session, json] { return Run(session, *json); },
+      .run = [&session, json] { return RunInfo(session, *json); },
   };
 }
 

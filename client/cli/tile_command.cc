@@ -11,7 +11,7 @@
 namespace mandel::cli {
 namespace {
 
-struct Arguments {
+struct TileArguments {
   v1::RenderTileRequest request;
   OptionArguments options;
   std::string output;
@@ -42,7 +42,7 @@ Flags TileFlags(v1::RenderTileRequest& request) {
   };
 }
 
-absl::Status Run(const Session& session, const Arguments& arguments) {
+absl::Status RunTile(const Session& session, const TileArguments& arguments) {
   ASSIGN_OR_RETURN(const v1::Options options, ResolveOptions(arguments.options));
   v1::RenderTileRequest request = arguments.request;
   *request.mutable_options() = options;
@@ -55,7 +55,7 @@ absl::Status Run(const Session& session, const Arguments& arguments) {
 }  // namespace
 
 Command TileCommand(const Session& session) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<TileArguments>();
   return {
       .name = "tile",
       .summary = "Render one map tile",
@@ -63,7 +63,7 @@ Command TileCommand(const Session& session) {
       .flags = Join({{OutputFlag(arguments->output)},
                      TileFlags(arguments->request),
                      OptionFlags(arguments->options)}),
-      .run = [&session, arguments] { return Run(session, *arguments); },
+      .run = [&session, arguments] { return RunTile(session, *arguments); },
   };
 }
 

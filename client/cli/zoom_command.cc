@@ -33,7 +33,7 @@ struct Output {
   bool is_film = false;
 };
 
-struct Arguments {
+struct ZoomArguments {
   ViewArguments view;
   OptionArguments options;
   std::string start_radius = "1.5";
@@ -43,7 +43,7 @@ struct Arguments {
   Output output;
 };
 
-absl::StatusOr<Output> ParseOutput(std::string_view text) {
+absl::StatusOr<Output> ParseZoomOutput(std::string_view text) {
   const std::filesystem::path path = text;
   std::error_code ignored;
   if (absl::EndsWithIgnoreCase(text, ".mp4")) return Output{path, true};
@@ -55,7 +55,7 @@ absl::StatusOr<Output> ParseOutput(std::string_view text) {
       "must be a file that ends in .mp4, or a folder such as frames/");
 }
 
-absl::StatusOr<int> CountFrames(const Arguments& arguments) {
+absl::StatusOr<int> CountFrames(const ZoomArguments& arguments) {
   if (arguments.frames && arguments.duration) {
     return absl::InvalidArgumentError("--frames cannot go with --duration");
   }
@@ -75,7 +75,7 @@ absl::StatusOr<Decimal> ReadRadius(std::string_view flag, std::string_view text)
                    ", not ", text::Quote(text)));
 }
 
-absl::StatusOr<Zoom::Options> Plan(const Arguments& arguments) {
+absl::StatusOr<Zoom::Options> Plan(const ZoomArguments& arguments) {
   ASSIGN_OR_RETURN(location::Location view, ResolveView(arguments.view));
   ASSIGN_OR_RETURN(const v1::Options options, ResolveOptions(arguments.options, view.options));
   if (options.format() == v1::FORMAT_COUNTS) {
@@ -94,7 +94,7 @@ absl::StatusOr<Zoom::Options> Plan(const Arguments& arguments) {
 }
 
 // Into `film`, or without one into the folder.
-absl::StatusOr<v1::RenderInfo> Render(const Session& session, Zoom::Options plan, Film* film,
+absl::StatusOr<v1::RenderInfo> RenderZoom(const Session& session, Zoom::Options plan, Film* film,
                                       const std::string& folder_path) {
   ASSIGN_OR_RETURN(const Client client, Client::Create(session.server.client));
   RenderProgress progress;
@@ -110,7 +110,7 @@ absl::StatusOr<v1::RenderInfo> Render(const Session& session, Zoom::Options plan
   return zoom.Fill(*folder, session.interrupted);
 }
 
-absl::Status Run(const Session& session, const Arguments& arguments) {
+absl::Status RunZoom(const Session& session, const ZoomArguments& arguments) {
   const absl::Time start = absl::Now();
   ASSIGN_OR_RETURN(Zoom::Options plan, Plan(arguments));
   const auto& [path, is_film] = arguments.output;
@@ -120,7 +120,7 @@ absl::Status Run(const Session& session, const Arguments& arguments) {
     film = Film::Start(path, size, arguments.fps, session.interrupted);
     if (!film.ok()) return film.status();
   }
-  const absl::StatusOr<v1::RenderInfo> info = Render(session, std::move(plan), film->get(), path);
+  const absl::StatusOr<v1::RenderInfo> info = RenderZoom(session, std::move(plan), film->get(), path);
   if (!info.ok()) return ExplainRenderError(info.status());
   Summarize(path, *info, absl::Now() - start);
   return absl::OkStatus();
@@ -129,7 +129,7 @@ absl::Status Run(const Session& session, const Arguments& arguments) {
 }  // namespace
 
 Command ZoomCommand(const Session& session) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ZoomArguments>();
   const Flags pace = {
       {"--start-radius", "X", "Half the first frame's height. Default 1.5",
        ReadText(arguments->start_radius)},
@@ -141,7 +141,7 @@ Command ZoomCommand(const Session& session) {
   };
   return {
       .name = "zoom",
-      .summary = "Render a steady zoom to numbered PNGs or to MP4",
+      .summary = "RenderZoom a steady zoom to numbered PNGs or to MP4",
       .examples =
           "Examples:\n"
           "  mandel zoom --re 0 --im 1 --radius 1e-30 --frames 600 -o frames/\n"
@@ -149,13 +149,13 @@ Command ZoomCommand(const Session& session) {
       .flags = Join({{{.names = "-o,--output",
                        .value = "PATH",
                        .help = "An .mp4 file, or a folder, in which a zoom resumes. Required",
-                       .read = ReadInto(ParseOutput, arguments->output),
+                       .read = ReadInto(ParseZoomOutput, arguments->output),
                        .required = true}},
                      PlaceFlags(arguments->view, "Half the last frame's height"),
                      pace,
                      CanvasFlags(arguments->view),
                      OptionFlags(arguments->options)}),
-      .run = [&session, arguments] { return Run(session, *arguments); },
+      .run = [&session, arguments] { return RunZoom(session, *arguments); },
   };
 }
 

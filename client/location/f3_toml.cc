@@ -110,7 +110,7 @@ absl::Status CheckFormulas(const toml::table& file, const Lines& lines) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<toml::table> Parse(std::string_view text) {
+absl::StatusOr<toml::table> ParseToml(std::string_view text) {
   if (std::ranges::count(text, '.') > kMaxDots) {
     return absl::InvalidArgumentError(absl::StrCat("it has more than ", kMaxDots, " dots"));
   }
@@ -128,7 +128,7 @@ absl::StatusOr<toml::table> Parse(std::string_view text) {
 absl::StatusOr<Location> ReadF3Toml(std::string_view bytes) {
   ASSIGN_OR_RETURN(const std::string plain, PlainText(bytes));
   const std::string text = ToAscii(plain);
-  ASSIGN_OR_RETURN(const toml::table file, Parse(text));
+  ASSIGN_OR_RETURN(const toml::table file, ParseToml(text));
   // Every key has a default, so any TOML at all would pass for the whole set.
   if (file["program"] != "fraktaler-3" && !file["location"].is_table()) {
     return absl::InvalidArgumentError("it has no location, so it is not a file of Fraktaler 3");

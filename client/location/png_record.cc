@@ -23,7 +23,7 @@ constexpr int kMaxObjects = 64;
 // Digits of a view's middle beyond those that its depth needs. They make a shallow tile's exact.
 constexpr int kSpareDigits = 40;
 
-absl::StatusOr<Json> Parse(std::string_view text) {
+absl::StatusOr<Json> ParseJson(std::string_view text) {
   if (text.size() <= kPngHeadBytes &&
       std::ranges::count(text, '{') + std::ranges::count(text, '[') <= kMaxObjects) {
     Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
@@ -119,7 +119,7 @@ absl::StatusOr<Location> ReadPng(std::string_view bytes) {
 }
 
 absl::StatusOr<Location> ReadRecord(std::string_view json) {
-  ASSIGN_OR_RETURN(const Json record, Parse(json));
+  ASSIGN_OR_RETURN(const Json record, ParseJson(json));
   Fields fields;
   Flatten(record, "", fields);
   const uint32_t version = fields.Whole("version");
@@ -140,7 +140,7 @@ absl::StatusOr<Location> ReadRecord(std::string_view json) {
 }
 
 absl::StatusOr<std::string> WithRegion(std::string_view json, const std::optional<Region>& region) {
-  ASSIGN_OR_RETURN(Json record, Parse(json));
+  ASSIGN_OR_RETURN(Json record, ParseJson(json));
   Json& frame = record["frame"];
   if (!frame.is_object()) return absl::InvalidArgumentError("its record is not that of a frame");
   if (region) {

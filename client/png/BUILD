@@ -1,25 +1,10 @@
-package(default_visibility = [
-    "//client:programs",
-    "//tests:__subpackages__",
-])
+load("//bazel:unit.bzl", "cc_unit")
 
-cc_library(
-    name = "chunks",
-    srcs = ["chunks.cc"],
-    hdrs = ["chunks.h"],
-    deps = [
-        "@conda//:absl",
-        "@conda//:isal",
-        "@conda//:png",
-    ],
-)
-
-cc_library(
-    name = "dpi_stamp",
-    srcs = ["dpi_stamp.cc"],
-    hdrs = ["dpi_stamp.h"],
-    deps = [
-        ":chunks",
-        "@conda//:absl",
-    ],
+cc_unit(
+    name = "png",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    cold = True,
+    visibility = ["//client:programs", "//tests:__subpackages__"],
+    deps = ["@conda//:absl", "@conda//:isal", "@conda//:png"],
 )

@@ -6,7 +6,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "CLI/CLI.hpp"
+#include "CLI/App.hpp"
+#include "CLI/Config.hpp"
+#include "CLI/Formatter.hpp"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -21,9 +23,9 @@ namespace {
 
 // CLI11 splits the arguments and writes the help. Values are converted and errors worded here,
 // since its numbers may be octal or hex and its messages repeat the user's text in full.
-class Parser {
+class CommandParser {
  public:
-  explicit Parser(const Command& program) : program_(program), app_(program.summary, program.name) {
+  explicit CommandParser(const Command& program) : program_(program), app_(program.summary, program.name) {
     app_.set_version_flag("--version", absl::StrCat(program.name, " ", kVersion));
     app_.require_subcommand(0, 1)->allow_extras()->footer(program.examples);
     app_.get_formatter()->enable_footer_formatting(false);
@@ -129,7 +131,7 @@ int RunProgram(const Command& program, int argc, char** argv) {
   // This works only before any other use of OpenSSL.
   OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
 
-  const absl::Status status = Parser(program).Run(argc, argv);
+  const absl::Status status = CommandParser(program).Run(argc, argv);
   if (status.ok()) return 0;
   absl::FPrintF(stderr, "%s: %s\n", program.name, Explain(status));
   return IsRefusal(status) ? 2 : 1;

@@ -2,15 +2,9 @@ load("//bazel:cuda.bzl", "cuda_library")
 
 package(default_visibility = [
     "//server:__pkg__",
-    "//server/devices/cuda:__pkg__",
+    "//server/devices:__pkg__",
     "//tests:__subpackages__",
 ])
-
-KERNELS = [
-    "deep",
-    "direct",
-    "shade",
-]
 
 # The declarations alone. A program also links :machine_code or, in tests, the emulated kernels.
 cc_library(
@@ -24,28 +18,20 @@ cc_library(
 
 cc_library(
     name = "sources",
-    textual_hdrs = ["grid.cuh"] + [kernel + ".cu" for kernel in KERNELS],
+    textual_hdrs = ["grid.cuh"] + glob(["*.cu"]),
     deps = [
         ":launch",
         "//kernels/math",
     ],
 )
 
-[
-    cuda_library(
-        name = kernel,
-        src = kernel + ".cu",
-        hdrs = ["grid.cuh"],
-        deps = [
-            ":launch",
-            "//kernels/math",
-        ],
-        alwayslink = True,
-    )
-    for kernel in KERNELS
-]
-
-cc_library(
+cuda_library(
     name = "machine_code",
-    deps = [":" + kernel for kernel in KERNELS],
+    srcs = glob(["*.cu"]),
+    hdrs = ["grid.cuh"],
+    deps = [
+        ":launch",
+        "//kernels/math",
+    ],
+    alwayslink = True,
 )

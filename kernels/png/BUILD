@@ -1,4 +1,6 @@
-cc_library(
+load("//bazel:unit.bzl", "cc_unit")
+
+cc_unit(
     name = "png_encoder",
     srcs = ["png_encoder.cc"],
     hdrs = ["png_encoder.h"],

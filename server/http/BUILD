@@ -1,178 +1,50 @@
-TESTS = ["//tests:__subpackages__"]
+load("//bazel:unit.bzl", "cc_unit")
 
-# Without it, Asio's calls return each error as well as storing it, and the copy must be used.
-ASIO_DEFINES = ["BOOST_ASIO_NO_DEPRECATED"]
+package(default_visibility = [
+    "//server:__pkg__",
+    "//tests:__subpackages__",
+])
 
-cc_library(
-    name = "message",
-    hdrs = ["message.h"],
+SOCKET_FILES = [
+    "connection.*",
+    "http_server.*",
+    "socket.*",
+    "transport.*",
+]
+
+# From the bytes of a request to those of its reply, with no socket.
+cc_unit(
+    name = "protocol",
+    srcs = glob(["*.cc"], exclude = SOCKET_FILES),
+    hdrs = glob(["*.h"], exclude = SOCKET_FILES),
     deps = [
-        "@conda//:absl",
-    ],
-)
-
-cc_library(
-    name = "options",
-    hdrs = ["options.h"],
-    visibility = TESTS + ["//server:__pkg__"],
-)
-
-cc_library(
-    name = "target",
-    srcs = ["target.cc"],
-    hdrs = ["target.h"],
-    visibility = TESTS,
-    deps = [
-        "//server/plan:field_error",
-        "@conda//:absl",
-        "@conda//:boost_url",
-    ],
-)
-
-cc_library(
-    name = "specs",
-    srcs = ["specs.cc"],
-    hdrs = ["specs.h"],
-    visibility = TESTS,
-    deps = [
-        ":target",
-        "//:status_macros",
-        "//client/program:values",
-        "//server/plan",
-        "//server/plan:field_error",
-        "@conda//:absl",
-    ],
-)
-
-cc_library(
-    name = "public_url",
-    srcs = ["public_url.cc"],
-    hdrs = ["public_url.h"],
-    visibility = TESTS + ["//server:__pkg__"],
-    deps = [
-        ":message",
-        "//server/plan:field_error",
-        "@conda//:absl",
-        "@conda//:boost_url",
-    ],
-)
-
-cc_library(
-    name = "documents",
-    srcs = ["documents.cc"],
-    hdrs = ["documents.h"],
-    deps = [
-        ":specs",
-        ":target",
         "//:status_macros",
         "//:version",
+        "//client/program",
+        "//server:service",
         "//server/engine",
         "//server/plan",
+        "//server/viewer:page",
         "@conda//:absl",
+        "@conda//:beast",
+        "@conda//:boost_url",
         "@conda//:json",
     ],
 )
 
-cc_library(
-    name = "replies",
-    srcs = ["replies.cc"],
-    hdrs = ["replies.h"],
-    visibility = TESTS,
+cc_unit(
+    name = "http",
+    srcs = glob(SOCKET_FILES, exclude = ["*.h"]),
+    hdrs = glob(SOCKET_FILES, exclude = ["*.cc"]),
+    # Without it, Asio's calls return each error as well as storing it, and the copy must be used.
+    local_defines = ["BOOST_ASIO_NO_DEPRECATED"],
     deps = [
-        ":message",
-        "//server/engine:piece",
-        "@conda//:absl",
-    ],
-)
-
-cc_library(
-    name = "router",
-    srcs = ["router.cc"],
-    hdrs = ["router.h"],
-    visibility = TESTS,
-    deps = [
-        ":documents",
-        ":message",
-        ":options",
-        ":public_url",
-        ":replies",
-        ":specs",
-        ":target",
+        ":protocol",
         "//:status_macros",
         "//server:service",
-        "//server/plan",
-        "//server/plan:field_error",
-        "//server/viewer:page",
-        "@conda//:absl",
-    ],
-)
-
-cc_library(
-    name = "wire",
-    srcs = ["wire.cc"],
-    hdrs = ["wire.h"],
-    deps = [
-        ":message",
-        ":replies",
-        "@conda//:absl",
-        "@conda//:beast",
-        "@conda//:boost_url",
-    ],
-)
-
-cc_library(
-    name = "socket",
-    hdrs = ["socket.h"],
-    deps = ["@conda//:beast"],
-)
-
-cc_library(
-    name = "transport",
-    srcs = ["transport.cc"],
-    hdrs = ["transport.h"],
-    local_defines = ASIO_DEFINES,
-    deps = [
-        ":socket",
+        "//server/access",
         "@conda//:absl",
         "@conda//:beast",
         "@conda//:openssl",
-    ],
-)
-
-cc_library(
-    name = "connection",
-    srcs = ["connection.cc"],
-    hdrs = ["connection.h"],
-    local_defines = ASIO_DEFINES,
-    deps = [
-        ":documents",
-        ":message",
-        ":replies",
-        ":router",
-        ":socket",
-        ":transport",
-        ":wire",
-        "//server:service",
-        "//server/access:client_address",
-        "@conda//:absl",
-        "@conda//:beast",
-    ],
-)
-
-cc_library(
-    name = "http_server",
-    srcs = ["http_server.cc"],
-    hdrs = ["http_server.h"],
-    local_defines = ASIO_DEFINES,
-    visibility = TESTS + ["//server:__pkg__"],
-    deps = [
-        ":connection",
-        ":options",
-        ":replies",
-        ":router",
-        "//:status_macros",
-        "//server:service",
-        "@conda//:absl",
-        "@conda//:beast",
     ],
 )

@@ -1,8 +1,8 @@
 #include "server/plan/options.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
-#include <format>
 #include <numbers>
 
 #include "server/plan/field_error.h"
@@ -10,6 +10,12 @@
 
 namespace mandel {
 namespace {
+
+// With just the digits that tell it from every other double.
+std::string ShortestText(double value) {
+  char text[32];
+  return {text, std::to_chars(text, std::end(text), value).ptr};
+}
 
 constexpr double kDefaultPeriod = 512;
 
@@ -32,11 +38,11 @@ Wave CosineWave(double start, double counts_per_radian) {
 absl::Status PlanGradient(const RenderOptions& asked, Plan& plan) {
   const double period = asked.period.value_or(kDefaultPeriod);
   if (std::isnan(period) || period < 0.001 || period > 1e9) {
-    return FieldError("period", "must be from 0.001 to 1e9", std::format("{}", period));
+    return FieldError("period", "must be from 0.001 to 1e9", ShortestText(period));
   }
   const double offset = asked.offset.value_or(0);
   if (!std::isfinite(offset)) {
-    return FieldError("offset", "must be a finite number", std::format("{}", offset));
+    return FieldError("offset", "must be a finite number", ShortestText(offset));
   }
   plan.options.period = period;
   plan.options.offset = offset;
@@ -84,7 +90,7 @@ absl::StatusOr<Plan> PlanOptions(const RenderOptions& asked, int64_t zoom,
   RETURN_IF_ERROR(CheckRange("antialias", antialias, 1, kMaxAntialias));
   if (antialias > 1 && asked.format != Format::kPng) {
     const std::string_view format = kFormatNames[static_cast<int>(asked.format)];
-    return FieldError("antialias", std::format("must be 1 for format {}", format),
+    return FieldError("antialias", absl::StrCat("must be 1 for format ", format),
                       std::to_string(antialias));
   }
   Plan plan = {

@@ -44,7 +44,7 @@ constexpr Duration kShortestKeepaliveTimeout = std::chrono::seconds(20);
 constexpr Duration kLongestFarewell = std::chrono::seconds(5);
 
 // To gRPC, INT_MAX means for ever.
-int Milliseconds(Duration time) {
+int GrpcMilliseconds(Duration time) {
   return static_cast<int>(std::clamp<int64_t>(time / milliseconds(1), 1, INT_MAX));
 }
 
@@ -69,22 +69,22 @@ void LimitSizes(const Service& service, grpc::ServerBuilder& builder) {
 
 void LimitTimes(const Service& service, grpc::ServerBuilder& builder) {
   const Duration idle = service.connections.idle_timeout;
-  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, Milliseconds(idle));
-  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, Milliseconds(idle));
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, GrpcMilliseconds(idle));
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, GrpcMilliseconds(idle));
   // Finds a client that vanished while it waited for a render.
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, Milliseconds(idle));
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, GrpcMilliseconds(idle));
   // gRPC also makes this the socket's TCP_USER_TIMEOUT, which cuts a client that does not read.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS,
-                             Milliseconds(std::max(idle, kShortestKeepaliveTimeout)));
+                             GrpcMilliseconds(std::max(idle, kShortestKeepaliveTimeout)));
   // Every ping has this limit too, and may wait behind replies. The headers do not name it.
   builder.AddChannelArgument("grpc.http2.ping_timeout_ms",
-                             Milliseconds(std::max(idle, kShortestPingTimeout)));
+                             GrpcMilliseconds(std::max(idle, kShortestPingTimeout)));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS,
-                             Milliseconds(service.connections.max_age));
+                             GrpcMilliseconds(service.connections.max_age));
   // The grace outlasts any call of ours. It ends only what gRPC serves itself: health, reflection.
   const Engine::Options& engine = service.engine.options();
-  const int64_t grace_ms = Milliseconds(std::max(engine.frame_timeout, engine.tile_timeout)) +
-                           int64_t{2} * Milliseconds(idle) + 60'000;
+  const int64_t grace_ms = GrpcMilliseconds(std::max(engine.frame_timeout, engine.tile_timeout)) +
+                           int64_t{2} * GrpcMilliseconds(idle) + 60'000;
   builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_GRACE_MS,
                              static_cast<int>(std::min<int64_t>(grace_ms, INT_MAX)));
   // Clients may ping every 10 s. By default gRPC hangs up on more than one in 5 minutes.

@@ -59,9 +59,7 @@ cc_test(
     size = "small",
     srcs = ["measuring_test.cc"],
     deps = [
-        "//client/load:histogram",
-        "//client/load:report",
-        "//client/load:schedule",
+        "//client/load",
         "@conda//:gtest_main",
     ],
 )
@@ -71,7 +69,7 @@ cc_test(
     size = "small",
     srcs = ["retry_test.cc"],
     deps = [
-        "//client:retry",
+        "//client",
         "@conda//:gtest_main",
     ],
 )
@@ -81,7 +79,7 @@ cc_test(
     size = "small",
     srcs = ["target_test.cc"],
     deps = [
-        "//client:target",
+        "//client",
         "@conda//:gtest_main",
     ],
 )
@@ -101,7 +99,7 @@ cc_test(
     size = "small",
     srcs = ["time_left_test.cc"],
     deps = [
-        "//client/program:time_left",
+        "//client/program:client_side",
         "@conda//:gtest_main",
     ],
 )
@@ -111,7 +109,7 @@ cc_test(
     size = "small",
     srcs = ["values_test.cc"],
     deps = [
-        "//client/program:values",
+        "//client/program",
         "@conda//:gtest_main",
     ],
 )
@@ -121,7 +119,7 @@ cc_test(
     size = "small",
     srcs = ["verifier_test.cc"],
     deps = [
-        "//client/load:verifier",
+        "//client/load",
         "@conda//:gtest_main",
         "@conda//:png",
     ],
@@ -132,9 +130,7 @@ cc_test(
     size = "small",
     srcs = ["workload_test.cc"],
     deps = [
-        "//client/load:boundary",
-        "//client/load:deep_places",
-        "//client/load:workload",
+        "//client/load",
         "@conda//:gtest_main",
     ],
 )

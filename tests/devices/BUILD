@@ -47,8 +47,6 @@ cc_test(
     deps = [
         ":emulated_kernels",
         "//server/devices:open_devices",
-        "//server/devices/cuda:priority_brake",
-        "//server/devices/cuda:slice_sizer",
         "//tests/engine:rig",
         "//tests/rig:status_matchers",
         "@conda//:gtest_main",
@@ -60,9 +58,7 @@ cc_test(
     srcs = ["cpu_test.cc"],
     tags = ["tsan"],
     deps = [
-        "//server/devices:time_share",
-        "//server/devices:usable_cores",
-        "//server/devices:worker_pool",
+        "//server/devices",
         "//tests/engine:rig",
         "@conda//:gtest_main",
     ],

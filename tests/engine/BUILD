@@ -7,7 +7,7 @@ cc_library(
     visibility = ["//tests:__subpackages__"],
     deps = [
         "//:status_macros",
-        "//server/devices:cpu_device",
+        "//server/devices",
         "//server/engine",
         "//server/plan",
         "//tests/rig:tsan_suppressions",
@@ -29,7 +29,7 @@ cc_test(
     deps = [
         ":rig",
         "//kernels/cpu:patch_run",
-        "//server/engine:errands",
+        "//server/engine",
         "//tests/rig:status_matchers",
         "@conda//:gtest_main",
     ],
@@ -48,8 +48,7 @@ cc_test(
     ],
     deps = [
         ":rig",
-        "//kernels/exact:decimal",
-        "//kernels/exact:rational",
+        "//kernels/exact",
         "//kernels/math",
         "//tests/oracle:exact_view",
         "//tests/oracle:picture",

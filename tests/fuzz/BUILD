@@ -51,9 +51,8 @@ cc_library(
 fuzz_subject(
     name = "decimal",
     deps = [
-        "//client/program:values",
-        "//kernels/exact:decimal",
-        "//kernels/exact:rational",
+        "//client/program",
+        "//kernels/exact",
         "@conda//:mpfr",
     ],
 )
@@ -61,8 +60,7 @@ fuzz_subject(
 fuzz_subject(
     name = "plan",
     deps = [
-        "//kernels/exact:decimal",
-        "//kernels/exact:rational",
+        "//kernels/exact",
         "//server/plan",
         "@conda//:json",
     ],
@@ -71,9 +69,7 @@ fuzz_subject(
 fuzz_subject(
     name = "url",
     deps = [
-        "//server/http:public_url",
-        "//server/http:specs",
-        "//server/http:target",
+        "//server/http",
     ],
 )
 
@@ -85,7 +81,7 @@ cc_library(
         ":subject",
         "//client:text",
         "//client/location",
-        "//kernels/exact:decimal",
+        "//kernels/exact",
         "@conda//:absl",
     ],
 )
@@ -94,9 +90,8 @@ fuzz_subject(
     name = "location",
     deps = [
         ":reading",
-        "//client/location:readers",
-        "//kernels/exact:decimal",
-        "//kernels/exact:rational",
+        "//client/location",
+        "//kernels/exact",
         "//server/plan",
     ],
 )
@@ -105,10 +100,9 @@ fuzz_subject(
     name = "record",
     deps = [
         ":reading",
-        "//client/location:readers",
-        "//client/png:chunks",
-        "//server/http:specs",
-        "//server/http:target",
+        "//client/location",
+        "//client/png",
+        "//server/http",
         "//server/plan",
     ],
 )

@@ -17,9 +17,7 @@ cc_test(
     srcs = ["router_test.cc"],
     deps = [
         ":open_service",
-        "//server/http:public_url",
-        "//server/http:replies",
-        "//server/http:router",
+        "//server/http",
         "//tests/engine:rig",
         "@conda//:absl",
         "@conda//:gtest_main",
@@ -44,7 +42,7 @@ cc_test(
     deps = [
         ":open_service",
         ":peer",
-        "//server/http:http_server",
+        "//server/http",
         "//tests/engine:rig",
         "@conda//:absl",
         "@conda//:gtest_main",
@@ -58,7 +56,7 @@ cc_test(
     deps = [
         ":open_service",
         ":peer",
-        "//server/http:http_server",
+        "//server/http",
         "@conda//:gtest_main",
     ],
 )

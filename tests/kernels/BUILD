@@ -22,8 +22,7 @@ cc_test(
     ],
     deps = [
         ":patch_run_tests",
-        "//kernels/exact:decimal",
-        "//kernels/exact:rational",
+        "//kernels/exact",
         "//kernels/png:png_encoder",
         "//tests/oracle:picture",
         "@conda//:gtest_main",

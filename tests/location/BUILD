@@ -9,10 +9,8 @@ cc_test(
     srcs = ["location_test.cc"],
     data = ["version-1.png"],
     deps = [
-        "//client/location:from_disk",
-        "//client/location:readers",
-        "//client/png:chunks",
-        "//client/png:dpi_stamp",
+        "//client/location",
+        "//client/png",
         "//tests/rig:scratch_folder",
         "//tests/rig:status_matchers",
         "@conda//:absl",

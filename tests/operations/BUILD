@@ -48,9 +48,8 @@ cc_test(
     srcs = ["access_test.cc"],
     deps = [
         ":authority",
-        "//client/program:credential_files",
-        "//server/access:client_address",
-        "//server/access:credentials",
+        "//client/program",
+        "//server/access",
         "//tests/rig:scratch_folder",
         "//tests/rig:status_matchers",
         "@conda//:gtest_main",
@@ -63,8 +62,8 @@ cc_test(
     srcs = ["log_test.cc"],
     tags = ["tsan"],
     deps = [
-        "//server/plan:field_error",
-        "//server/telemetry:log",
+        "//server/plan",
+        "//server/telemetry",
         "@conda//:gtest_main",
     ],
 )
