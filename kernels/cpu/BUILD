@@ -7,15 +7,7 @@ cc_library(
     ],
     # That leaves AVX-512, AVX2 and SSE2. The others add nothing that these loops use.
     defines = ["HWY_DISABLED_TARGETS=(HWY_SSSE3+HWY_SSE4+HWY_AVX3_DL+HWY_AVX3_ZEN4+HWY_AVX3_SPR+HWY_AVX10_2)"],
-    textual_hdrs = [
-        "deep-inl.h",
-        "direct-inl.h",
-        "lanes-inl.h",
-        "shade-inl.h",
-        "skip-inl.h",
-        "tracer-inl.h",
-        "wide-lanes-inl.h",
-    ],
+    textual_hdrs = glob(["*-inl.h"]),
     visibility = [
         "//server/devices:__subpackages__",
         "//tests:__subpackages__",

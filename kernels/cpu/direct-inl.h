@@ -13,6 +13,8 @@
 #endif
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 #include <vector>
 
 #include "kernels/cpu/lanes-inl.h"
@@ -22,27 +24,22 @@
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
-template <class Real, bool kSmooth>
+template <class Real>
 class DirectIteration final : public Iteration {
  public:
   DirectIteration(const Sampling& sampling, Samples& samples)
-      : sampling_(sampling), samples_(samples), column_re_(samples.stride) {
-    for (size_t i = 0; i < column_re_.size(); ++i) {
-      const int column = std::min(static_cast<int>(i), sampling.columns() - 1);
-      column_re_[i] = static_cast<Real>(scalar::SampleRe(sampling, column));
-    }
-  }
+      : sampling_(sampling), samples_(samples), column_re_(ColumnCoordinates<Real>(sampling, samples)) {}
 
   bool Advance() override {
     for (int turn = 0; turn < kTurnsPerAdvance; ++turn) {
       const bool more_to_open = row_ < sampling_.rows();
       if (more_to_open && pool_size_ < kPoolSize) {
-        Open();
+        sampling_.smooth ? Open<true>() : Open<false>();
       } else if (pool_size_ > 0) {
         Stretch();
-        while (replay_size_ >= kBlock) Replay();
+        ReplayDownTo(kBlock - 1);
       } else {
-        while (replay_size_ > 0) Replay();
+        ReplayDownTo(0);
         return true;
       }
     }
@@ -60,7 +57,8 @@ class DirectIteration final : public Iteration {
 
   static constexpr size_t kLanes = hn::MaxLanes(D());
   // A step is two dependent FMAs, 8 cycles, in which a core can issue those of five more vectors.
-  static constexpr size_t kGroupVectors = 6;
+  // Some to spare keep it full, if there are registers for them.
+  static constexpr size_t kGroupVectors = HWY_REGISTERS == 32 ? 8 : 7;
   static constexpr size_t kGroup = kGroupVectors * kLanes;
   // Tracing does twice the work a step, so fewer vectors hide the latency.
   static constexpr size_t kBlockVectors = 4;
@@ -74,31 +72,39 @@ class DirectIteration final : public Iteration {
   static constexpr int kLegs = 4;
   static constexpr int kLegSteps = kStretchSteps / kLegs;
 
-  // Why a sample leaves the pool, in the low bits of its entry in `leavers`.
-  enum Fate : uint8_t { kSpent, kCycled, kEscaped, kFateCount = 4 };
-
+  // The real parts of so many points, and then their imaginary parts.
+  template <size_t kSize>
   struct Points {
-    MANDEL_INLINE Complex<V> Load(size_t at) const {
-      return {hn::Load(D(), re + at), hn::Load(D(), im + at)};
+    MANDEL_INLINE static Complex<V> LoadFrom(const Real* re) {
+      return {hn::LoadU(D(), re), hn::LoadU(D(), re + kSize)};
     }
+    MANDEL_INLINE Complex<V> Load(size_t at) const { return LoadFrom(parts + at); }
     MANDEL_INLINE void Store(const Complex<V>& z, size_t at) {
-      hn::Store(z.re, D(), re + at);
-      hn::Store(z.im, D(), im + at);
+      hn::StoreU(z.re, D(), parts + at);
+      hn::StoreU(z.im, D(), parts + kSize + at);
     }
     MANDEL_INLINE void Append(const Complex<V>& z, hn::Mask<D> keep, size_t at) {
-      hn::StoreU(hn::Compress(z.re, keep), D(), re + at);
-      hn::StoreU(hn::Compress(z.im, keep), D(), im + at);
-    }
-    MANDEL_INLINE void Copy(size_t to, const Points& source, size_t from) {
-      re[to] = source.re[from];
-      im[to] = source.im[from];
+      Store({hn::Compress(z.re, keep), hn::Compress(z.im, keep)}, at);
     }
 
-    HWY_ALIGN Real re[kCapacity] = {};
-    HWY_ALIGN Real im[kCapacity] = {};
+    HWY_ALIGN Real parts[2 * kSize] = {};
   };
 
+  // A vector of samples in the pool.
+  struct Orbits {
+    Complex<V> z;
+    Complex<V> c;
+    Complex<V> saved;
+    VInt age;
+    VInt index;
+  };
+
+  MANDEL_INLINE static void Append(VInt values, hn::Mask<D> keep, Int* to) {
+    hn::StoreU(hn::Compress(values, hn::RebindMask(DInt(), keep)), DInt(), to);
+  }
+
   // Runs the next block of samples through the opening, and adds the survivors to the pool.
+  template <bool kSmooth>
   void Open() {
     if (column_ == 0) row_im_ = static_cast<Real>(scalar::SampleIm(sampling_, row_));
     const V im = Splat<V>(row_im_);
@@ -121,7 +127,9 @@ class DirectIteration final : public Iteration {
     if (AnyOpen(tracers)) {
       MANDEL_EACH_VECTOR(i, kBlockVectors) {
         const auto bound = tracers[i].bound();
-        Join(tracers[i].z(), c[i], first_index + i * kLanes, hn::And(bound, wanted[i]));
+        Join({tracers[i].z(), c[i], tracers[i].z(), hn::Zero(DInt()),
+              hn::Iota(DInt(), first_index + i * kLanes)},
+             hn::And(bound, wanted[i]));
         tracers[i].Drop(bound);
       }
       while (AnyOpen(tracers)) {
@@ -145,91 +153,109 @@ class DirectIteration final : public Iteration {
     }
   }
 
-  MANDEL_INLINE void Join(const Complex<V>& z, const Complex<V>& c, size_t first_index,
-                          hn::Mask<D> lanes) {
-    z_.Append(z, lanes, pool_size_);
-    saved_.Append(z, lanes, pool_size_);
-    c_.Append(c, lanes, pool_size_);
-    hn::StoreU(hn::Zero(DInt()), DInt(), age_ + pool_size_);
-    pool_size_ += hn::CompressStore(hn::Iota(DInt(), first_index), hn::RebindMask(DInt(), lanes),
-                                    DInt(), index_ + pool_size_);
+  MANDEL_INLINE Orbits PoolAt(size_t at) const {
+    return {z_.Load(at), c_.Load(at), saved_.Load(at), hn::Load(DInt(), age_ + at),
+            hn::Load(DInt(), index_ + at)};
   }
 
-  // Runs the pool for one stretch. While more samples will come, a last partial group waits.
-  void Stretch() {
-    const size_t running = std::min(pool_size_, kPoolSize);
-    HWY_ALIGN Int leavers[kCapacity];
-    size_t leaver_count = 0;
-    for (size_t group = 0; group < running; group += kGroup) {
-      leaver_count += StretchGroup(group, leavers + leaver_count);
-    }
-    // From the back, so that the sample that fills a hole is never a leaver.
-    while (leaver_count > 0) {
-      const Int leaver = leavers[--leaver_count];
-      const size_t at = static_cast<size_t>(leaver) / kFateCount;
-      if (at < running) Leave(at, static_cast<Fate>(leaver & (kFateCount - 1)));
+  MANDEL_INLINE void Join(const Orbits& orbits, hn::Mask<D> lanes) {
+    const size_t at = pool_size_;
+    pool_size_ += hn::CountTrue(D(), lanes);
+    z_.Append(orbits.z, lanes, at);
+    c_.Append(orbits.c, lanes, at);
+    saved_.Append(orbits.saved, lanes, at);
+    Append(orbits.age, lanes, age_ + at);
+    Append(orbits.index, lanes, index_ + at);
+  }
+
+  // Runs the pool for one stretch, and fills it again from the front with those that stay. While
+  // more samples will come, a last partial group waits.
+  HWY_NOINLINE void Stretch() {
+    const size_t size = std::exchange(pool_size_, 0);
+    for (size_t first = 0; first < size; first += kGroup) {
+      const bool runs = first < kPoolSize;
+      if (runs) RunGroup(first, std::min(size - first, kGroup));
+      for (size_t at = first; at < std::min(size, first + kGroup); at += kLanes) {
+        Orbits orbits = PoolAt(at);
+        auto lanes = hn::FirstN(D(), std::min(size - at, kLanes));
+        if (runs) lanes = Settle(orbits, at - first, lanes);
+        Join(orbits, lanes);
+      }
     }
   }
 
-  // Returns how many entries it wrote to `leavers`.
-  HWY_NOINLINE size_t StretchGroup(size_t first, Int* HWY_RESTRICT leavers) {
-    Complex<V> z[kGroupVectors];
-    MANDEL_EACH_VECTOR(i, kGroupVectors) z[i] = z_.Load(first + i * kLanes);
-    for (Points& leg_start : leg_starts_) {
-      MANDEL_EACH_VECTOR(i, kGroupVectors) leg_start.Store(z[i], first + i * kLanes);
+  // The last few samples of a patch wait on the latency of a step, and need only half the vectors.
+  MANDEL_INLINE void RunGroup(size_t first, size_t count) {
+    count > kGroupVectors / 2 * kLanes ? RunVectors<kGroupVectors>(first) : RunVectors<kGroupVectors / 2>(first);
+  }
+
+  template <size_t kCount>
+  HWY_NOINLINE void RunVectors(size_t first) {
+    const Real* c = c_.parts + first;
+    asm("" : "+r"(c));  // Or GCC spends a register on the address of each vector.
+    Complex<V> z[kCount];
+    MANDEL_EACH_VECTOR(i, kCount) z[i] = z_.Load(first + i * kLanes);
+    for (Points<kGroup>& leg_end : leg_ends_) {
       for (int step = 0; step < kLegSteps; ++step) {
         // Keeps c in memory, where the FMAs can read it, and so leaves the registers to z.
         HWY_FENCE;
-        MANDEL_EACH_VECTOR(i, kGroupVectors) z[i] = Step(z[i], c_.Load(first + i * kLanes));
+        MANDEL_EACH_VECTOR(i, kCount) z[i] = Step(z[i], Points<kCapacity>::LoadFrom(c + i * kLanes));
       }
+      MANDEL_EACH_VECTOR(i, kCount) leg_end.Store(z[i], i * kLanes);
     }
-    const VInt last_age = Splat<VInt>(LastAge(sampling_.limit));
-    size_t count = 0;
-    MANDEL_EACH_VECTOR(i, kGroupVectors) {
-      const size_t at = first + i * kLanes;
-      const VInt age = hn::Load(DInt(), age_ + at) + Splat<VInt>(1);
-      const Complex<V> saved = saved_.Load(at);
-      const auto saves = hn::RebindMask(D(), SavesAtAge(age));
-      hn::Store(age, DInt(), age_ + at);
-      z_.Store(z[i], at);
-      saved_.Store({IfThenElse(saves, z[i].re, saved.re), IfThenElse(saves, z[i].im, saved.im)},
-                   at);
-
-      const auto escaped = hn::RebindMask(DInt(), hn::Not(IsBound(z[i])));
-      const auto cycled = hn::RebindMask(DInt(), hn::And(z[i].re == saved.re, z[i].im == saved.im));
-      const VInt fate = hn::IfThenElse(escaped, Splat<VInt>(kEscaped),
-                                       hn::IfThenElseZero(cycled, Splat<VInt>(kCycled)));
-      count += hn::CompressStore(ShiftLeft<2>(hn::Iota(DInt(), at)) + fate,
-                                 hn::Or(hn::Or(escaped, cycled), age == last_age), DInt(),
-                                 leavers + count);
-    }
-    return count;
   }
 
-  // Takes a sample out of the pool, and moves the last one into its place.
-  MANDEL_INLINE void Leave(size_t at, Fate fate) {
-    if (fate == kEscaped) {
-      int leg = 0;
-      for (int i = 1; i < kLegs; ++i) {
-        leg += scalar::IsBound<Real>({leg_starts_[i].re[at], leg_starts_[i].im[at]});
-      }
-      replay_z_.Copy(replay_size_, leg_starts_[leg], at);
-      replay_c_.Copy(replay_size_, c_, at);
-      replay_steps_[replay_size_] = StepsAtAge(age_[at] - 1) + leg * kLegSteps;
-      replay_index_[replay_size_++] = index_[at];
-    } else {
-      const uint32_t limit = sampling_.limit;
-      samples_.counts[index_[at]] = fate == kCycled ? Samples::Inside(limit) : limit;
+  // Takes `orbits` to the end of their stretch, which is at `at` in leg_ends_. Sees to the lanes
+  // that leave the pool, and returns the others.
+  MANDEL_INLINE hn::Mask<D> Settle(Orbits& orbits, size_t at, hn::Mask<D> lanes) {
+    const Complex<V> z = leg_ends_[kLegs - 1].Load(at);
+    const auto bound = hn::And(lanes, IsBound(z));
+    if (const auto escaped = hn::AndNot(bound, lanes); Any(escaped)) QueueReplay(orbits, at, escaped);
+    orbits.z = z;
+    orbits.age = orbits.age + Splat<VInt>(1);
+    const auto cycled = hn::And(bound, hn::And(z.re == orbits.saved.re, z.im == orbits.saved.im));
+    const auto spent = hn::RebindMask(D(), orbits.age == Splat<VInt>(last_age_));
+    const auto ended = hn::Or(cycled, hn::And(bound, spent));
+    if (Any(ended)) WriteUnescaped(orbits.index, hn::BitsFromMask(D(), ended), hn::BitsFromMask(D(), cycled));
+    orbits.saved = IfThenElse(hn::RebindMask(D(), SavesAtAge(orbits.age)), z, orbits.saved);
+    return hn::AndNot(ended, bound);
+  }
+
+  // From the start of the leg in which each escaped.
+  MANDEL_INLINE void QueueReplay(const Orbits& orbits, size_t at, hn::Mask<D> lanes) {
+    Complex<V> z = orbits.z;
+    VInt steps = ShiftLeft<std::countr_zero(unsigned{kStretchSteps})>(orbits.age) + Splat<VInt>(kOpeningSteps);
+    MANDEL_EACH_VECTOR(leg, kLegs - 1) {
+      const Complex<V> leg_end = leg_ends_[leg].Load(at);
+      const auto bound = IsBound(leg_end);
+      z = IfThenElse(bound, leg_end, z);
+      steps = hn::MaskedAddOr(steps, hn::RebindMask(DInt(), bound), steps, Splat<VInt>(kLegSteps));
     }
-    const size_t last = --pool_size_;
-    z_.Copy(at, z_, last);
-    c_.Copy(at, c_, last);
-    saved_.Copy(at, saved_, last);
-    age_[at] = age_[last];
-    index_[at] = index_[last];
+    const size_t to = replay_size_;
+    replay_size_ += hn::CountTrue(D(), lanes);
+    replay_z_.Append(z, lanes, to);
+    replay_c_.Append(orbits.c, lanes, to);
+    Append(steps, lanes, replay_steps_ + to);
+    Append(orbits.index, lanes, replay_index_ + to);
+  }
+
+  // The masks have a bit for each lane.
+  MANDEL_INLINE void WriteUnescaped(VInt index, uint64_t lanes, uint64_t cycled) {
+    HWY_ALIGN Int indices[kLanes];
+    hn::Store(index, DInt(), indices);
+    const uint32_t limit = sampling_.limit;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      samples_.counts[indices[lane]] = (cycled >> lane & 1) != 0 ? Samples::Inside(limit) : limit;
+    }
+  }
+
+  HWY_NOINLINE void ReplayDownTo(size_t size) {
+    while (replay_size_ > size) sampling_.smooth ? Replay<true>() : Replay<false>();
   }
 
   // Finds the counts of the last block of the replay queue.
+  template <bool kSmooth>
   void Replay() {
     const size_t count = std::min(replay_size_, kBlock);
     const size_t first = replay_size_ -= count;
@@ -237,8 +263,8 @@ class DirectIteration final : public Iteration {
     Tracer<V, kSmooth> tracers[kBlockVectors];
     MANDEL_EACH_VECTOR(i, kBlockVectors) {
       const size_t at = first + i * kLanes;
-      c[i] = {hn::LoadU(D(), replay_c_.re + at), hn::LoadU(D(), replay_c_.im + at)};
-      tracers[i].Start({hn::LoadU(D(), replay_z_.re + at), hn::LoadU(D(), replay_z_.im + at)});
+      c[i] = replay_c_.Load(at);
+      tracers[i].Start(replay_z_.Load(at));
       tracers[i].Drop(hn::Not(hn::FirstN(D(), count - std::min(count, i * kLanes))));
     }
     while (AnyOpen(tracers)) {
@@ -251,30 +277,32 @@ class DirectIteration final : public Iteration {
       hn::StoreU(tracers[i].steps_to_escape(), DCount(), steps + i * kLanes);
       if constexpr (kSmooth) hn::StoreU(tracers[i].rest(), DRest(), rests + i * kLanes);
     }
+    const uint32_t limit = sampling_.limit;
     for (size_t i = 0; i < count; ++i) {
-      const uint32_t index = replay_index_[first + i];
-      samples_.counts[index] = std::min(replay_steps_[first + i] + steps[i], sampling_.limit);
+      const Int index = replay_index_[first + i];
+      samples_.counts[index] = std::min<uint32_t>(replay_steps_[first + i] + steps[i], limit);
       if constexpr (kSmooth) samples_.rests[index] = rests[i];
     }
   }
 
   // The pool. Entries past pool_size_ are stale, and what becomes of them is ignored.
-  Points z_;
-  Points c_;
-  Points saved_;
-  Points leg_starts_[kLegs];
+  Points<kCapacity> z_;
+  Points<kCapacity> c_;
+  Points<kCapacity> saved_;
   HWY_ALIGN Int age_[kCapacity] = {};
   HWY_ALIGN Int index_[kCapacity] = {};
   size_t pool_size_ = 0;
+  Points<kGroup> leg_ends_[kLegs];  // Of the group that has just run.
 
   // Orbits that escape within a leg of replay_z_, which they reached in replay_steps_.
-  Points replay_z_;
-  Points replay_c_;
-  uint32_t replay_steps_[kCapacity] = {};
-  uint32_t replay_index_[kCapacity] = {};
+  Points<kCapacity> replay_z_;
+  Points<kCapacity> replay_c_;
+  Int replay_steps_[kCapacity] = {};
+  Int replay_index_[kCapacity] = {};
   size_t replay_size_ = 0;
 
   const Sampling sampling_;
+  const uint32_t last_age_ = LastAge(sampling_.limit);
   Samples& samples_;
   std::vector<Real> column_re_;
   // The next block to open.

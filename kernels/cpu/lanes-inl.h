@@ -14,15 +14,21 @@
 
 #include "kernels/math/scalar.h"
 
-// Unrolls a loop over the vectors of a group, so that they can stay in registers.
+// Unrolls a loop over the vectors of a group, so that they can stay in registers. Where each FMA is a
+// call, that would only slow the build.
 #undef MANDEL_EACH_VECTOR
+#if HWY_NATIVE_FMA
 #define MANDEL_EACH_VECTOR(i, count) \
   _Pragma("GCC unroll 8") for (size_t i = 0; (i) < (count); ++(i))
+#else
+#define MANDEL_EACH_VECTOR(i, count) for (size_t i = 0; (i) < (count); ++(i))
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using hn::IfThenElse;
 using hn::ShiftLeft;
 using hn::ShiftRight;
 
@@ -61,6 +67,11 @@ MANDEL_INLINE V Fnma(V a, V b, V c) {
   return Fma(hn::Neg(a), b, c);
 }
 #endif
+
+template <class Mask>
+MANDEL_INLINE bool Any(Mask lanes) {
+  return !hn::AllFalse(hn::DFromM<Mask>(), lanes);
+}
 
 // The tag of as many lanes of type T as V has.
 template <class T, class V>
@@ -103,6 +114,12 @@ MANDEL_INLINE auto Narrow(V x) {
 #include "kernels/math/colour-inl.h"
 #include "kernels/math/light-inl.h"
 // clang-format on
+
+template <class V>
+MANDEL_INLINE Complex<V> IfThenElse(hn::Mask<hn::DFromV<V>> lanes, const Complex<V>& yes,
+                                    const Complex<V>& no) {
+  return {hn::IfThenElse(lanes, yes.re, no.re), hn::IfThenElse(lanes, yes.im, no.im)};
+}
 
 }  // namespace mandel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

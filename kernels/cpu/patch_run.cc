@@ -15,16 +15,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
-template <class Real>
-std::unique_ptr<Iteration> StartDirect(const Sampling& sampling, Samples& samples) {
-  if (sampling.smooth) return std::make_unique<DirectIteration<Real, true>>(sampling, samples);
-  return std::make_unique<DirectIteration<Real, false>>(sampling, samples);
-}
-
 std::unique_ptr<Iteration> StartIteration(const Patch& patch, Samples& samples) {
   const Sampling& sampling = patch.sampling;
-  if (sampling.number_type == NumberType::kFp32) return StartDirect<float>(sampling, samples);
-  if (sampling.number_type == NumberType::kFp64) return StartDirect<double>(sampling, samples);
+  switch (sampling.number_type) {
+    case NumberType::kFp32:
+      return std::make_unique<DirectIteration<float>>(sampling, samples);
+    case NumberType::kFp64:
+      return std::make_unique<DirectIteration<double>>(sampling, samples);
+    case NumberType::kPerturbation:
+      break;
+  }
   return std::make_unique<DeepIteration>(sampling, *patch.reference, samples);
 }
 

@@ -1,8 +1,7 @@
-// Skips some neighbouring deep samples ahead together.
+// Skips some neighbouring deep samples ahead together, each exactly as SkipAhead would.
 //
-// Each lane has its own stop and chooses its own skips, exactly as in SkipAhead. The vectors do the
-// arithmetic between those choices. Neighbours choose alike and end at about the same time, which
-// keeps branches predictable and lanes busy.
+// Neighbours are mostly at the same stop, and choose the same skip. So a vector walks each stop's
+// list of skips once, for all its lanes that are there.
 
 #if defined(MANDEL_KERNELS_CPU_SKIP_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef MANDEL_KERNELS_CPU_SKIP_INL_H_
@@ -11,159 +10,146 @@
 #define MANDEL_KERNELS_CPU_SKIP_INL_H_
 #endif
 
-#include <bit>
+#include <algorithm>
 
-#include "kernels/cpu/wide-lanes-inl.h"
+#include "kernels/cpu/cohort-inl.h"
 #include "kernels/math/deep_sample.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
-class SkipGroup {
-  static constexpr size_t kVectorLanes = hn::MaxLanes(DDouble());
-  static constexpr size_t kVectors = 2;
-
+// One vector of samples that are skipping, or have ended.
+class Skippers {
  public:
-  static constexpr int kSize = kVectors * kVectorLanes;
+  using Mask = hn::Mask<DExponent>;
 
-  SkipGroup(const Sampling& sampling, const ReferenceView& reference)
-      : sampling_(sampling), reference_(reference) {
-    std::ranges::fill(skips_, reference.skips);
-  }
-
-  // Begins with `count` samples of a row, at most kSize.
-  void Start(int column, int row, int count) {
-    for (int lane = 0; lane < kSize; ++lane) {
-      delta_c_.Set(lane, scalar::DeltaC(sampling_, column + std::min(lane, count - 1), row));
-      stops_[lane] = reference_.stops;
-      steps_[lane] = 0;
-    }
-    const Wides zero = {Splat<Doubles>(0), Splat<Doubles>(0),
-                        Splat<Exponents>(scalar::kZeroExponent)};
-    MANDEL_EACH_VECTOR(i, kVectors) {
-      delta_.Store(i, zero);
-      z_.Store(i, zero);
-      w_.Store(i, SkipInput(zero, zero));
-      slope_.Store(i, {Splat<Doubles>(1), Splat<Doubles>(0), Splat<Exponents>(0)});
-    }
-    busy_lanes_ = (uint32_t{1} << count) - 1;
-    skips_taken_ = 0;
-  }
-
-  bool busy() const { return busy_lanes_ != 0; }
-
-  // Takes one skip in each lane that has not ended.
-  HWY_NOINLINE void Advance() {
-    Choose();
-    if (!busy()) return;
-    MANDEL_EACH_VECTOR(i, kVectors) Jump(i);
-    ++skips_taken_;
-    Arrive();
-  }
-
-  // Once the group is no longer busy.
-  const scalar::DeepSample& sample(int lane) const { return ended_[lane]; }
-  scalar::Wide delta_c(int lane) const { return delta_c_.Get(lane); }
-
- private:
-  using Stage = scalar::DeepSample::Stage;
-
-  struct Numbers {
-    MANDEL_INLINE Wides Load(size_t i) const {
-      const size_t at = i * kVectorLanes;
-      return {hn::Load(DDouble(), re + at), hn::Load(DDouble(), im + at),
-              hn::Load(DExponent(), exponent + at)};
-    }
-    MANDEL_INLINE void Store(size_t i, const Wides& x) {
-      const size_t at = i * kVectorLanes;
-      hn::Store(x.re, DDouble(), re + at);
-      hn::Store(x.im, DDouble(), im + at);
-      hn::Store(x.exponent, DExponent(), exponent + at);
-    }
-    MANDEL_INLINE scalar::Wide Get(int lane) const {
-      return {re[lane], im[lane], static_cast<int32_t>(exponent[lane])};
-    }
-    MANDEL_INLINE void Set(int lane, const scalar::Wide& x) {
-      re[lane] = x.re;
-      im[lane] = x.im;
-      exponent[lane] = x.exponent;
-    }
-
-    HWY_ALIGN double re[kSize];
-    HWY_ALIGN double im[kSize];
-    HWY_ALIGN int64_t exponent[kSize];
+  // The lanes that have ended in each of DeepSample's stages.
+  struct Fates {
+    Mask striding;
+    Mask escaped;
+    Mask inside;
+    Mask spent;
   };
 
-  MANDEL_INLINE scalar::Skipper SkipperIn(int lane) const {
-    return {stops_[lane], delta_.Get(lane), slope_.Get(lane), z_.Get(lane), steps_[lane]};
+  MANDEL_INLINE void Start(const Wides& delta_c, Mask lanes) {
+    delta_c_ = delta_c;
+    delta_ = z_ = a_ = b_ = stop_z_ = SplatWide({});
+    w_ = SkipInput(z_, delta_);
+    slope_ = SplatWide({1, 0, 0});
+    stop_ = steps_ = margin_exponent_ = Splat<Exponents>(0);
+    busy_ = lanes;
+    const Mask none = hn::MaskFalse(DExponent());
+    fates_ = {none, none, none, none};
   }
 
-  HWY_NOINLINE void End(int lane, Stage stage) {
-    SkipperIn(lane).SaveTo(ended_[lane], stage, reference_);
-    busy_lanes_ &= ~(uint32_t{1} << lane);
-  }
+  MANDEL_INLINE bool busy() const { return Any(busy_); }
 
-  MANDEL_INLINE void Choose() {
-    const int32_t bits = sampling_.skip_bits + scalar::ExtraSkipBits(skips_taken_);
-    for (uint32_t lanes = busy_lanes_; lanes != 0; lanes &= lanes - 1) {
-      const int lane = std::countr_zero(lanes);
-      const Stop& from = *stops_[lane];
-      const Skip* skip = scalar::ChooseSkip(reference_, from, w_.Get(lane).exponent,
-                                            delta_c_.Get(lane).exponent, bits);
-      if (skip == nullptr) {
-        End(lane, Stage::kStriding);
-        continue;
+  // One skip is these three in turn. Only the first and the last branch, so a caller with several
+  // vectors keeps each part together, and the long chains of the second overlap.
+
+  // Moves the busy lanes to their next stops. One with no skip accurate to `bits` is left to stride.
+  MANDEL_INLINE void Choose(const ReferenceView& reference, int32_t bits) {
+    at_last_stop_ = hn::MaskFalse(DExponent());
+    const Exponents w_exponent = w_.exponent + Splat<Exponents>(bits);
+    const Exponents c_exponent = delta_c_.exponent + Splat<Exponents>(bits);
+    ForEachStop(reference, busy_, [&](const Stop& from, Mask lanes) HWY_ATTR {
+      for (int32_t next = from.skip; next >= 0;) {
+        const Skip& skip = reference.skips[next];
+        next = skip.shorter;
+        const Mask takes = hn::And(lanes, IsAccurate(skip, w_exponent, c_exponent));
+        if (!Any(takes)) continue;
+        Take(skip, from, reference.stops[skip.end_stop], takes);
+        lanes = hn::AndNot(takes, lanes);
+        if (!Any(lanes)) return;
       }
-      skips_[lane] = skip;
-      stops_[lane] = reference_.stops + skip->end_stop;
-      steps_[lane] += stops_[lane]->index - from.index;
+      End(fates_.striding, lanes);
+    });
+  }
+
+  MANDEL_INLINE void Jump(bool first) {
+    delta_ = IfThenElse(busy_, DeltaAfterSkip(a_, b_, w_, delta_c_), delta_);
+    slope_ = IfThenElse(busy_, SlopeAfterSkip(slope_, z_, a_, first), slope_);
+    z_ = stop_z_ + delta_;
+    w_ = SkipInput(stop_z_, delta_);
+  }
+
+  MANDEL_INLINE void Arrive(const ReferenceView& reference, uint32_t limit) {
+    if (Any(hn::AndNot(IsFarWithin(margin_exponent_, delta_), busy_))) EndEscaped(reference);
+    End(fates_.inside, IsInside(slope_, z_));
+    End(fates_.spent, steps_ >= Splat<Exponents>(limit));
+    const Mask rebases = hn::And(busy_, hn::Or(at_last_stop_, Cancels(z_, delta_)));
+    if (Any(rebases)) Rebase(rebases);
+  }
+
+  // The rest is for when no lane is busy.
+
+  MANDEL_INLINE Orbits ToOrbits(Doubles index) const {
+    return {ToDoubles(delta_), ToDoubles(slope_).re, hn::ConvertTo(DDouble(), steps_),
+            ToDoubles(delta_c_), index};
+  }
+
+  MANDEL_INLINE const Fates& fates() const { return fates_; }
+
+  // Calls visit(stop, lanes) for each stop at which some of `lanes` are.
+  template <class Visit>
+  MANDEL_INLINE void ForEachStop(const ReferenceView& reference, Mask lanes, Visit visit) const {
+    HWY_ALIGN int64_t stops[kDoubleLanes];
+    hn::Store(stop_, DExponent(), stops);
+    const Exponents all = stop_;
+    while (Any(lanes)) {
+      const int64_t stop = stops[hn::FindKnownFirstTrue(DExponent(), lanes)];
+      const Mask here = hn::And(lanes, all == Splat<Exponents>(stop));
+      lanes = hn::AndNot(here, lanes);
+      visit(reference.stops[stop], here);
     }
   }
 
-  // Lanes that have ended repeat their last skip, and what becomes of them is ignored.
-  MANDEL_INLINE void Jump(size_t i) {
-    const Skip* const* skips = skips_ + i * kVectorLanes;
-    const Stop* const* stops = stops_ + i * kVectorLanes;
-    const Wides a = LoadWides([&](size_t lane) -> auto& { return skips[lane]->a; });
-    const Wides b = LoadWides([&](size_t lane) -> auto& { return skips[lane]->b; });
-    const Wides delta = DeltaAfterSkip(a, b, w_.Load(i), delta_c_.Load(i));
-    slope_.Store(i, SlopeAfterSkip(slope_.Load(i), z_.Load(i), a, skips_taken_ == 0));
-    const Wides stop_z = LoadWides([&](size_t lane) -> auto& { return stops[lane]->z; });
-    delta_.Store(i, delta);
-    z_.Store(i, stop_z + delta);
-    w_.Store(i, SkipInput(stop_z, delta));
+ private:
+  MANDEL_INLINE void Take(const Skip& skip, const Stop& from, const Stop& to, Mask lanes) {
+    a_ = IfThenElse(lanes, SplatWide(skip.a), a_);
+    b_ = IfThenElse(lanes, SplatWide(skip.b), b_);
+    stop_z_ = IfThenElse(lanes, SplatWide(to.z), stop_z_);
+    margin_exponent_ = IfThenElse(lanes, Splat<Exponents>(to.margin_exponent()), margin_exponent_);
+    if (to.skip < 0) at_last_stop_ = hn::Or(at_last_stop_, lanes);
+    stop_ = IfThenElse(lanes, Splat<Exponents>(skip.end_stop), stop_);
+    steps_ = hn::MaskedAddOr(steps_, lanes, steps_, Splat<Exponents>(to.index - from.index));
   }
 
-  MANDEL_INLINE void Arrive() {
-    for (uint32_t lanes = busy_lanes_; lanes != 0; lanes &= lanes - 1) {
-      const int lane = std::countr_zero(lanes);
-      scalar::Skipper skipper = SkipperIn(lane);
-      if (const Stage stage = skipper.StageOnArrival(sampling_.limit); stage != Stage::kSkipping) {
-        End(lane, stage);
-      } else if (skipper.MustRebase()) {
-        skipper.Rebase(reference_);
-        stops_[lane] = skipper.stop;
-        delta_.Set(lane, skipper.delta);
-        z_.Set(lane, skipper.z);
-        w_.Set(lane, scalar::SkipInput(skipper.stop->z, skipper.delta));
-      }
-    }
+  MANDEL_INLINE void End(Mask& fate, Mask lanes) {
+    fate = hn::Or(fate, hn::And(busy_, lanes));
+    busy_ = hn::AndNot(lanes, busy_);
   }
 
-  Numbers delta_c_;
-  Numbers delta_;
-  Numbers slope_;
-  Numbers z_;
-  Numbers w_;  // The input of the next skip.
-  const Stop* stops_[kSize];
-  const Skip* skips_[kSize];
-  uint32_t steps_[kSize];
-  uint32_t busy_lanes_ = 0;
-  uint32_t skips_taken_ = 0;
-  scalar::DeepSample ended_[kSize];
+  HWY_NOINLINE void EndEscaped(const ReferenceView& reference) {
+    ForEachStop(reference, busy_, [&](const Stop& stop, Mask lanes) HWY_ATTR {
+      const Lanes escaped = HasEscaped(SplatWide(stop.z), SplatWide(stop.margin), delta_);
+      End(fates_.escaped, hn::And(lanes, hn::RebindMask(DExponent(), escaped)));
+    });
+  }
 
-  const Sampling sampling_;
-  const ReferenceView reference_;
+  MANDEL_INLINE void Rebase(Mask lanes) {
+    z_ = IfThenElse(lanes, Normal(z_), z_);
+    delta_ = IfThenElse(lanes, z_, delta_);
+    w_ = IfThenElse(lanes, SkipInput(SplatWide({}), delta_), w_);
+    stop_ = hn::IfThenZeroElse(lanes, stop_);
+  }
+
+  Wides delta_c_;
+  Wides delta_;
+  Wides slope_;
+  Wides z_;  // This and the next mean nothing in a lane that has ended.
+  Wides w_;  // The input of the next skip.
+  Exponents stop_;
+  Exponents steps_;
+  // The skip that each lane has chosen, and the stop at its end.
+  Wides a_;
+  Wides b_;
+  Wides stop_z_;
+  Exponents margin_exponent_;
+  Mask at_last_stop_;
+
+  Fates fates_;
+  Mask busy_;
 };
 
 }  // namespace mandel::HWY_NAMESPACE

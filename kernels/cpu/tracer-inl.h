@@ -62,7 +62,7 @@ template <class Tracer, size_t kCount>
 MANDEL_INLINE bool AnyOpen(const Tracer (&tracers)[kCount]) {
   auto open = tracers[0].open();
   MANDEL_EACH_VECTOR(i, kCount) open = hn::Or(open, tracers[i].open());
-  return !hn::AllFalse(hn::DFromM<decltype(open)>(), open);
+  return Any(open);
 }
 
 }  // namespace mandel::HWY_NAMESPACE

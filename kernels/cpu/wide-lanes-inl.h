@@ -1,4 +1,4 @@
-// Wide numbers on Highway vectors, and loads of a different number into each lane.
+// Wide numbers on Highway vectors.
 
 #if defined(MANDEL_KERNELS_CPU_WIDE_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef MANDEL_KERNELS_CPU_WIDE_LANES_INL_H_
@@ -7,7 +7,6 @@
 #define MANDEL_KERNELS_CPU_WIDE_LANES_INL_H_
 #endif
 
-#include <cstddef>
 #include <cstdint>
 
 #include "kernels/cpu/lanes-inl.h"
@@ -50,36 +49,18 @@ MANDEL_INLINE Wides Normal(const Wides& x) {
 
 #include "kernels/math/wide-inl.h"
 
-// The two doubles at address(lane), address(lane + 2) ... side by side, as many as fill a vector.
-template <class D, class Address>
-MANDEL_INLINE hn::Vec<D> LoadEveryOther(D d, const Address& address, size_t lane) {
-  if constexpr (hn::MaxLanes(D()) == 2) {
-    return hn::LoadU(d, address(lane));
-  } else {
-    const hn::Half<D> half;
-    return hn::Combine(d, LoadEveryOther(half, address, lane + hn::MaxLanes(half)),
-                       LoadEveryOther(half, address, lane));
-  }
+MANDEL_INLINE Complex<Doubles> SplatComplex(const scalar::Complex<double>& x) {
+  return {Splat<Doubles>(x.re), Splat<Doubles>(x.im)};
 }
 
-// The two doubles at address(lane), for each lane. It is several times as fast as two gathers.
-template <class Address>
-MANDEL_INLINE Complex<Doubles> LoadPairs(const Address& address) {
-  const DDouble d;
-  const Doubles even = LoadEveryOther(d, address, 0);
-  const Doubles odd = LoadEveryOther(d, address, 1);
-  return {hn::InterleaveLower(d, even, odd), hn::InterleaveUpper(d, even, odd)};
+MANDEL_INLINE Wides SplatWide(const scalar::Wide& x) {
+  return {Splat<Doubles>(x.re), Splat<Doubles>(x.im), Splat<Exponents>(x.exponent)};
 }
 
-// number(lane), for each lane.
-template <class Number>
-MANDEL_INLINE Wides LoadWides(const Number& number) {
-  // The exponent is the low half of the word after `im`.
-  static_assert(offsetof(scalar::Wide, exponent) == 16 && sizeof(scalar::Wide) == 24);
-  const Complex<Doubles> parts = LoadPairs([&](size_t lane) { return &number(lane).re; });
-  const Doubles word = LoadPairs([&](size_t lane) { return &number(lane).im; }).im;
-  const hn::Repartition<int32_t, DDouble> halves;
-  return {parts.re, parts.im, hn::PromoteEvenTo(DExponent(), hn::BitCast(halves, word))};
+MANDEL_INLINE Wides IfThenElse(hn::Mask<DExponent> lanes, const Wides& yes, const Wides& no) {
+  const auto same = hn::RebindMask(DDouble(), lanes);
+  return {IfThenElse(same, yes.re, no.re), IfThenElse(same, yes.im, no.im),
+          IfThenElse(lanes, yes.exponent, no.exponent)};
 }
 
 }  // namespace mandel::HWY_NAMESPACE

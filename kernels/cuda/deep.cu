@@ -12,9 +12,8 @@ namespace {
 using scalar::DeepSample;
 static_assert(sizeof(DeepSample) <= kOrbitBytes);
 
-// Either costs about as much as a stretch of the direct kernels.
+// These cost about as much as a stretch of the direct kernels, and so does one stride.
 constexpr uint32_t kSkipsPerStretch = 4;
-constexpr uint32_t kStridesPerStretch = 2;
 
 // Asking for only four blocks at a time leaves enough registers that none spills.
 __global__ void __launch_bounds__(kBlockThreads, 4)
@@ -31,13 +30,13 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
   DeepSample sample;
   if (!fresh) sample = stored;
   const scalar::Wide wide_delta_c = scalar::DeltaC(sampling, place.x, place.y);
-  const scalar::Complex<double> delta_c = scalar::Narrow(wide_delta_c);
+  const scalar::Complex<double> delta_c = scalar::ToDoubles(wide_delta_c);
   if (sample.stage == DeepSample::Stage::kSkipping) {
     scalar::SkipAhead(sample, entry.reference, sampling, wide_delta_c,
                       stretches * kSkipsPerStretch);
   }
   for (uint32_t i = 0;
-       i < stretches * kStridesPerStretch && sample.stage == DeepSample::Stage::kStriding; ++i) {
+       i < stretches && sample.stage == DeepSample::Stage::kStriding; ++i) {
     scalar::Stride(sample, entry.reference, delta_c, sampling.limit);
   }
   if (sample.running()) {

@@ -81,7 +81,7 @@ class NucleusProbe::Newton {
   // Dolotin and Morozov's measure of shape is near 0 for a cardioid, and near 1 for a disc.
   static bool IsDisc(const Pass& pass, const Wide& by_c) {
     const Wide bend = pass.by_c_c * Inverse(Twice(by_c)) + pass.by_c_z1 * Inverse(pass.by_z1);
-    return -Narrow(Normal(bend * Inverse(Normal(by_c * pass.by_z1)))).re > 0.5;
+    return -ToDoubles(Normal(bend * Inverse(Normal(by_c * pass.by_z1)))).re > 0.5;
   }
 
   Outcome Move() {

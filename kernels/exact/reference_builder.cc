@@ -20,11 +20,11 @@ void ReferenceBuilder::Step() {
   z_.SquareAndAdd(c_);
   ++point_.index;
   point_.z = z_.ToWide();
-  const scalar::Complex<double> z = Narrow(point_.z);
+  const scalar::Complex<double> z = ToDoubles(point_.z);
   const double margin = 4 - Norm(z);
   point_.margin = std::abs(margin) > 0x1p-8 ? Normal(Wide{margin, 0, 0}) : z_.Margin();
   reference_.orbit.push_back(z);
-  reference_.margins.push_back(Narrow(point_.margin).re);
+  reference_.margins.push_back(ToDoubles(point_.margin).re);
 }
 
 // Samples that outlive the orbit start over from its beginning, with z as their delta. That loses
@@ -45,7 +45,6 @@ bool ReferenceBuilder::Advance() {
     Step();
     if (IsLongEnough()) {
       table_.Finish(point_);
-      reference_.orbit.resize(reference_.orbit.size() + Reference::kPadding);
       return true;
     }
   }

@@ -1,6 +1,5 @@
-// One deep sample, from its first step to its count. A GPU thread runs just this. The CPU takes
-// every decision from here too, and leaves to vectors the arithmetic of skips, and the strides in
-// which nothing happens.
+// One deep sample, from its first step to its count. A GPU thread runs just this, and the CPU's
+// vectors take the same steps and decisions.
 //
 // While its difference from the reference is small, a sample skips from stop to stop in wide
 // numbers. When no skip is accurate enough, the difference fits a double, and it goes on in
@@ -39,22 +38,6 @@ MANDEL_INLINE Wide DeltaC(const Sampling& sampling, int column, int row) {
   return Normal({SampleRe(sampling, column), SampleIm(sampling, row), sampling.exponent});
 }
 
-// Whether |Z + delta| > 2, as (2Z + delta) . delta > 4 - |Z|^2. Near c = -2 both sides can be far
-// smaller than the rounding error of |Z + delta|^2.
-MANDEL_INLINE bool HasEscaped(const Stop& stop, const Wide& delta) {
-  if (stop.margin.re > 0 &&
-      2 * Max(delta.exponent, 0) + delta.exponent + 6 < stop.margin.exponent) {
-    return false;
-  }
-  const Wide growth = Normal(Normal(Dot(Twice(stop.z), delta)) + Dot(delta, delta));
-  return (growth + Wide{-stop.margin.re, 0, stop.margin.exponent}).re > 0;
-}
-
-// Whether z = Z + delta is smaller than delta, so that the sample should start over from Z = 0.
-MANDEL_INLINE bool Cancels(const Wide& z, const Wide& delta) {
-  return z.exponent <= delta.exponent + 1 && Normal(z).exponent < delta.exponent;
-}
-
 // Where an orbit lingers, as near a cusp, thousands of skips can all err the same way. So after the
 // first 16, the nth is allowed an error that falls as n^-3/2, and the sum stays bounded.
 MANDEL_INLINE int32_t ExtraSkipBits(uint32_t skips) {
@@ -67,7 +50,7 @@ MANDEL_INLINE const Skip* ChooseSkip(const ReferenceView& reference, const Stop&
                                      int32_t w_exponent, int32_t c_exponent, int32_t bits) {
   for (int32_t choice = stop.skip; choice >= 0; choice = reference.skips[choice].shorter) {
     const Skip& skip = reference.skips[choice];
-    if (w_exponent + bits <= skip.w_exponent && c_exponent + bits <= skip.c_exponent) return &skip;
+    if (IsAccurate(skip, w_exponent + bits, c_exponent + bits)) return &skip;
   }
   return nullptr;
 }
@@ -78,9 +61,10 @@ struct Skipper {
 
   // What becomes of it, now that a skip has brought it here.
   MANDEL_INLINE Stage StageOnArrival(uint32_t limit) const {
-    if (HasEscaped(*stop, delta)) return Stage::kEscaped;
-    // Stops are dips, and without this z the slope would be at its peak.
-    if (slope.exponent + 2 * z.exponent < kInsideSlopeExponent - 8) return Stage::kInside;
+    if (!IsFarWithin(stop->margin_exponent(), delta) && HasEscaped(stop->z, stop->margin, delta)) {
+      return Stage::kEscaped;
+    }
+    if (IsInside(slope, z)) return Stage::kInside;
     return steps >= limit ? Stage::kSpent : Stage::kSkipping;
   }
 
@@ -93,8 +77,8 @@ struct Skipper {
 
   MANDEL_INLINE void SaveTo(DeepSample& sample, Stage stage, const ReferenceView& reference) const {
     const bool wide = stage == Stage::kSkipping;
-    sample.delta = wide ? Complex<double>{delta.re, delta.im} : Narrow(delta);
-    sample.slope = wide ? slope.re : Narrow(slope).re;
+    sample.delta = wide ? Complex<double>{delta.re, delta.im} : ToDoubles(delta);
+    sample.slope = wide ? slope.re : ToDoubles(slope).re;
     sample.delta_exponent = delta.exponent;
     sample.slope_exponent = slope.exponent;
     sample.place = wide ? static_cast<uint32_t>(stop - reference.stops) : stop->index;
@@ -161,9 +145,9 @@ struct Walker {
   }
 
   MANDEL_INLINE bool escaped() const {
-    if (norm < kSurelyBoundNorm) return false;
-    const Complex<double> sum = reference.orbit[index] + z;
-    return Fma(sum.re, delta.re, sum.im * delta.im) > reference.margins[index];
+    // The first test spares most steps the load of a margin.
+    return norm >= kSurelyBoundNorm &&
+           HasEscaped(reference.orbit[index], reference.margins[index], z, norm, delta);
   }
 
   const ReferenceView& reference;
@@ -173,12 +157,16 @@ struct Walker {
   double norm;
 };
 
+// Each step multiplies the slope by 4 |z|^2. A stride leaves the factors of 4 to its end.
+MANDEL_INLINE double SlopeFours(uint32_t steps) { return PowerOfTwo(2 * static_cast<int32_t>(steps)); }
+
 // Takes one stride, or the part of it up to an escape.
 MANDEL_INLINE void Stride(DeepSample& sample, const ReferenceView& reference,
                           const Complex<double>& delta_c, uint32_t limit) {
   using Stage = DeepSample::Stage;
   Walker walker(sample, reference);
-  for (int step = 0; step < kDeepStrideSteps; ++step) {
+  const uint32_t first_step = sample.steps;
+  do {
     if (sample.steps > 0) sample.slope *= walker.norm;
     walker.Step(delta_c);
     ++sample.steps;
@@ -187,10 +175,10 @@ MANDEL_INLINE void Stride(DeepSample& sample, const ReferenceView& reference,
       break;
     }
     walker.RebaseIfDue();
-  }
+  } while (walker.index % kDeepStrideSteps != 0);
   sample.delta = walker.delta;
   sample.place = walker.index;
-  sample.slope *= kStrideSlope;
+  sample.slope *= SlopeFours(sample.steps - first_step);
   if (sample.stage == Stage::kEscaped) return;
   if (sample.slope < kInsideSlope) {
     sample.stage = Stage::kInside;

@@ -14,6 +14,11 @@ namespace mandel {
 
 // A point of the orbit at which skips begin and end.
 struct Stop {
+  // Below that of any delta if Z itself has escaped.
+  MANDEL_INLINE int32_t margin_exponent() const {
+    return margin.re > 0 ? margin.exponent : 2 * scalar::kZeroExponent;
+  }
+
   scalar::Wide z;
   scalar::Wide margin;  // 4 - |Z|^2, with all its digits even when it is tiny.
   uint32_t index = 0;   // In the orbit.
@@ -36,7 +41,7 @@ struct Skip {
 
 // A reference's arrays, in the memory of the device that reads them.
 struct ReferenceView {
-  const scalar::Complex<double>* orbit = nullptr;  // Z at 0 ... length, and kPadding zeros.
+  const scalar::Complex<double>* orbit = nullptr;  // Z at 0 ... length.
   const double* margins = nullptr;                 // 4 - |Z|^2 at 0 ... length.
   const Stop* stops = nullptr;
   const Skip* skips = nullptr;
@@ -44,9 +49,6 @@ struct ReferenceView {
 };
 
 struct Reference {
-  // Lets a vector loop read a whole stride past the end.
-  static constexpr size_t kPadding = 16;
-
   ReferenceView view() const {
     return {orbit.data(), margins.data(), stops.data(), skips.data(), stops.back().index};
   }

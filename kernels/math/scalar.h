@@ -40,6 +40,7 @@ template <class T>
 MANDEL_INLINE T Max(T a, T b) {
   return a > b ? a : b;
 }
+MANDEL_INLINE bool And(bool a, bool b) { return a && b; }
 MANDEL_INLINE bool Or(bool a, bool b) { return a || b; }
 MANDEL_INLINE float Floor(float x) { return std::floor(x); }
 MANDEL_INLINE float Sqrt(float x) { return std::sqrt(x); }

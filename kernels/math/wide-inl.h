@@ -29,6 +29,13 @@ MANDEL_INLINE WideOf<V, E> Dot(const WideOf<V, E>& a, const WideOf<V, E>& b) {
   return {Fma(a.re, b.re, a.im * b.im), Splat<V>(0), a.exponent + b.exponent};
 }
 
+// As doubles, with what is too small for them as 0, and what is too large cut down.
+template <class V, class E>
+MANDEL_INLINE Complex<V> ToDoubles(const WideOf<V, E>& x) {
+  const V scale = PowerOfTwo(Min(x.exponent, Splat<E>(900)));
+  return {x.re * scale, x.im * scale};
+}
+
 // A skip begins with one exact step from the stop Z. This is that step, but for delta_c.
 template <class W>
 MANDEL_INLINE W SkipInput(const W& stop_z, const W& delta) {
@@ -49,4 +56,40 @@ MANDEL_INLINE WideOf<V, E> SlopeAfterSkip(const WideOf<V, E>& slope, const WideO
   const E growth = factor.exponent + a.exponent;
   return Normal(W{slope.re * Dot(factor, factor).re * Dot(a, a).re, Splat<V>(0),
                   Min(slope.exponent + growth + growth, Splat<E>(1 << 24))});
+}
+
+// Whether a skip is accurate to n bits, given the exponents of w and of delta_c, each plus n.
+template <class Skip, class E>
+MANDEL_INLINE auto IsAccurate(const Skip& skip, E w_exponent, E c_exponent) {
+  return And(w_exponent <= Splat<E>(skip.w_exponent), c_exponent <= Splat<E>(skip.c_exponent));
+}
+
+// Whether delta is so far below a stop's margin of 2^exponent that Z + delta cannot have escaped.
+template <class V, class E>
+MANDEL_INLINE auto IsFarWithin(E margin_exponent, const WideOf<V, E>& delta) {
+  const E excess = Max(delta.exponent, Splat<E>(0));
+  return excess + excess + delta.exponent + Splat<E>(6) < margin_exponent;
+}
+
+// Whether |Z + delta| > 2, as (2Z + delta) . delta > margin = 4 - |Z|^2. Near c = -2 both sides can
+// be far smaller than the rounding error of |Z + delta|^2.
+template <class V, class E>
+MANDEL_INLINE auto HasEscaped(const WideOf<V, E>& stop_z, const WideOf<V, E>& margin,
+                              const WideOf<V, E>& delta) {
+  const WideOf<V, E> growth = Normal(Normal(Dot(Twice(stop_z), delta)) + Dot(delta, delta));
+  const V zero = Splat<V>(0);
+  return (growth + WideOf<V, E>{zero - margin.re, zero, margin.exponent}).re > zero;
+}
+
+// Stops are dips, and without this z the slope would be at its peak.
+template <class W>
+MANDEL_INLINE auto IsInside(const W& slope, const W& z) {
+  return slope.exponent + z.exponent + z.exponent <
+         Splat<decltype(z.exponent)>(kInsideSlopeExponent - 8);
+}
+
+// Whether z = Z + delta is smaller than delta, so that the sample should start over from Z = 0.
+template <class V, class E>
+MANDEL_INLINE auto Cancels(const WideOf<V, E>& z, const WideOf<V, E>& delta) {
+  return And(z.exponent <= delta.exponent + Splat<E>(1), Normal(z).exponent < delta.exponent);
 }

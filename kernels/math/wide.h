@@ -52,12 +52,6 @@ MANDEL_INLINE Wide Inverse(const Wide& x) {
   return Normal({x.re / norm, -x.im / norm, -x.exponent});
 }
 
-// As doubles, with what is too small for them as 0, and what is too large cut down.
-MANDEL_INLINE Complex<double> Narrow(const Wide& x) {
-  const double scale = PowerOfTwo(Min(x.exponent, 900));
-  return {x.re * scale, x.im * scale};
-}
-
 }  // namespace mandel::scalar
 
 #endif  // MANDEL_KERNELS_MATH_WIDE_H_

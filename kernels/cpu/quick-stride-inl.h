@@ -1,0 +1,115 @@
+// The hot loop of deep views: one stride of a cohort, with hardly any tests. It is exact for the
+// samples to which nothing but plain steps happens, and sets the others aside as they were.
+
+#if defined(MANDEL_KERNELS_CPU_QUICK_STRIDE_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef MANDEL_KERNELS_CPU_QUICK_STRIDE_INL_H_
+#undef MANDEL_KERNELS_CPU_QUICK_STRIDE_INL_H_
+#else
+#define MANDEL_KERNELS_CPU_QUICK_STRIDE_INL_H_
+#endif
+
+#include <algorithm>
+
+#include "kernels/cpu/cohort-inl.h"
+#include "kernels/math/deep_sample.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace mandel::HWY_NAMESPACE {
+
+// Where a stride from `place` ends, unless the sample rebases sooner.
+inline uint32_t StrideEnd(const ReferenceView& reference, uint32_t place) {
+  return std::min(place - place % kDeepStrideSteps + kDeepStrideSteps, reference.length);
+}
+
+// What a stride's first step does to the slope, which counts from z1.
+MANDEL_INLINE Doubles FirstSlopeFactor(Doubles norm, Doubles steps) {
+  return hn::IfThenElse(steps > Splat<Doubles>(0), norm, Splat<Doubles>(1));
+}
+
+class QuickStride {
+ public:
+  QuickStride(const ReferenceView& reference, uint32_t place, uint32_t limit)
+      : points_(reference.orbit + place),
+        length_(StrideEnd(reference, place) - place),
+        ends_reference_(place + length_ == reference.length),
+        limit_(limit) {
+    for (uint32_t step = 1; step <= length_; ++step) {
+      based_norms_[step] = SurelyBasedNorm(scalar::Norm(points_[step]));
+    }
+  }
+
+  // Moves to `eventful` each sample that may have escaped, cancelled or ended.
+  void Run(Cohort& cohort, Cohort& eventful) const {
+    size_t at = 0;
+    for (; at + (kVectors - 2) * kDoubleLanes < cohort.end(); at += kVectors * kDoubleLanes) {
+      RunVectors<kVectors>(cohort, at, eventful);
+    }
+    for (; at < cohort.end(); at += 2 * kDoubleLanes) RunVectors<2>(cohort, at, eventful);
+  }
+
+ private:
+  // A step is a chain of 12 to 16 cycles, and a vector's share of it takes 4 to 6.
+  static constexpr size_t kVectors = HWY_REGISTERS == 32 ? 6 : 4;
+  static_assert(Cohort::kPadding >= 2 * kDoubleLanes);
+
+  template <size_t kCount>
+  HWY_NOINLINE void RunVectors(Cohort& cohort, size_t first, Cohort& eventful) const {
+    const Cohort::Fields fields = cohort.FieldsFrom(first);
+    const scalar::Complex<double>* const points = points_;
+    const uint32_t length = length_;
+    Complex<Doubles> delta[kCount];
+    Doubles slope[kCount];
+    Doubles slack[kCount];  // Positive if no rebase can have been due.
+    MANDEL_EACH_VECTOR(i, kCount) {
+      const Orbits orbits = fields.Load(i);
+      const Complex<Doubles> z = SplatComplex(points[0]) + orbits.delta;
+      slope[i] = orbits.slope * FirstSlopeFactor(Norm(z), orbits.steps);
+      slack[i] = Splat<Doubles>(1);
+      delta[i] = Perturb(SplatComplex(points[0]), z, orbits.delta, orbits.delta_c);
+    }
+    for (uint32_t step = 1; step < length; ++step) {
+      HWY_FENCE;  // Keeps delta_c in memory, where the FMAs can read it.
+      const Complex<Doubles> point = SplatComplex(points[step]);
+      const Doubles based_norm = Splat<Doubles>(based_norms_[step]);
+      MANDEL_EACH_VECTOR(i, kCount) {
+        const Complex<Doubles> z = point + delta[i];
+        const Doubles norm = Norm(z);
+        slope[i] = slope[i] * norm;
+        slack[i] = hn::Min(slack[i], norm - based_norm);
+        delta[i] = Perturb(point, z, delta[i], fields.Load(i).delta_c);
+      }
+    }
+    const Complex<Doubles> point = SplatComplex(points[length]);
+    const Doubles based_norm = Splat<Doubles>(based_norms_[length]);
+    const Doubles fours = Splat<Doubles>(scalar::SlopeFours(length));
+    const Doubles limit = Splat<Doubles>(limit_);
+    const bool rebases = ends_reference_;
+    MANDEL_EACH_VECTOR(i, kCount) {
+      const Orbits before = fields.Load(i);
+      const Complex<Doubles> z = point + delta[i];
+      const Doubles norm = Norm(z);
+      const Doubles new_slope = slope[i] * fours;
+      const Doubles steps = before.steps + Splat<Doubles>(length);
+      // An orbit that has escaped stays out, or ends as a NaN, which fails the test too.
+      const Lanes calm = hn::And(hn::Min(slack[i], norm - based_norm) > Splat<Doubles>(0),
+                                 norm < Splat<Doubles>(kSurelyBoundNorm));
+      const Lanes plain =
+          hn::AndNot(new_slope < Splat<Doubles>(kInsideSlope), hn::And(calm, steps < limit));
+      if (const Lanes others = hn::AndNot(plain, before.present()); HWY_UNLIKELY(Any(others))) {
+        cohort.MoveTo(eventful, first + i * kDoubleLanes, others);
+      }
+      fields.Update(i, {rebases ? z.re : delta[i].re, rebases ? z.im : delta[i].im}, new_slope, steps);
+    }
+  }
+
+  const scalar::Complex<double>* const points_;
+  const uint32_t length_;
+  const bool ends_reference_;
+  const uint32_t limit_;
+  double based_norms_[kDeepStrideSteps + 1];  // By step, from 1.
+};
+
+}  // namespace mandel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // MANDEL_KERNELS_CPU_QUICK_STRIDE_INL_H_

@@ -1,0 +1,208 @@
+// Takes deep samples through their strides, each exactly as Stride would.
+//
+// A cohort sweeps along the reference, and picks up the samples that wait at each place. Those that
+// rebase wait at the start for the next sweep. So a step loads one Z for all its lanes.
+//
+// The few samples that a QuickStride sets aside then trace that stride with every test.
+
+#if defined(MANDEL_KERNELS_CPU_SWEEP_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef MANDEL_KERNELS_CPU_SWEEP_INL_H_
+#undef MANDEL_KERNELS_CPU_SWEEP_INL_H_
+#else
+#define MANDEL_KERNELS_CPU_SWEEP_INL_H_
+#endif
+
+#include <bit>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "kernels/cpu/cohort-inl.h"
+#include "kernels/cpu/quick-stride-inl.h"
+#include "kernels/cpu/samples.h"
+#include "kernels/math/deep_sample.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace mandel::HWY_NAMESPACE {
+
+class Sweep {
+ public:
+  Sweep(const Sampling& sampling, const ReferenceView& reference, Samples& samples)
+      : limit_(sampling.limit), smooth_(sampling.smooth), reference_(reference), samples_(samples) {}
+
+  size_t size() const { return size_; }
+
+  MANDEL_INLINE void Add(uint32_t place, const Orbits& orbits, Lanes lanes) {
+    CohortAt(place).Append(orbits, lanes);
+    size_ += hn::CountTrue(DDouble(), lanes);
+  }
+
+  // Goes back, so that new samples catch up with the others.
+  void Restart() { next_place_ = 0; }
+
+  // Takes the next cohort through one stride. There must be one.
+  HWY_NOINLINE void Advance() {
+    const auto next = cohorts_.lower_bound(next_place_);
+    auto node = cohorts_.extract(next == cohorts_.end() ? cohorts_.begin() : next);
+    Cohort& cohort = node.mapped();
+    const uint32_t place = node.key();
+    const uint32_t end = StrideEnd(reference_, place);
+    size_ -= cohort.samples();
+    eventful_.Clear();
+    QuickStride(reference_, place, limit_).Run(cohort, eventful_);
+    if (cohort.has_many_holes()) {
+      std::swap(cohort, scratch_);
+      cohort.Take(scratch_);
+    }
+    for (size_t at = 0; at < eventful_.end(); at += kDoubleLanes) {
+      const Orbits orbits = eventful_.FieldsFrom(at).Load(0);
+      Trace(orbits, place, orbits.present(), None(), &cohort);
+    }
+    size_ += cohort.samples();
+    next_place_ = place + 1;
+    node.key() = end == reference_.length ? 0 : end;
+    if (cohort.samples() > 0) {
+      auto placed = cohorts_.insert(std::move(node));
+      if (placed.inserted) return;
+      node = std::move(placed.node);
+      Cohort& waiting = placed.position->second;
+      if (cohort.end() > waiting.end()) std::swap(cohort, waiting);
+      waiting.Take(cohort);
+    }
+    spares_.push_back(std::move(node));
+  }
+
+  // These three write the results of samples that have ended.
+  void EndEscaped(uint32_t place, const Orbits& orbits, Lanes lanes) {
+    Trace(orbits, place, None(), lanes, nullptr);
+  }
+  void EndInside(const Orbits& orbits, Lanes lanes) {
+    Write(orbits.index, Splat<Doubles>(Samples::Inside(limit_)), Splat<Rests>(0), lanes);
+  }
+  void EndSpent(const Orbits& orbits, Lanes lanes) {
+    Write(orbits.index, Splat<Doubles>(limit_), Splat<Rests>(0), lanes);
+  }
+
+ private:
+  using Cohorts = std::map<uint32_t, Cohort>;
+  using Rests = hn::Vec<Like<float, Doubles>>;
+
+  MANDEL_INLINE static Lanes None() { return hn::MaskFalse(DDouble()); }
+
+  Cohort& CohortAt(uint32_t place) {
+    if (const auto found = cohorts_.find(place); found != cohorts_.end()) return found->second;
+    if (spares_.empty()) return cohorts_[place];
+    spares_.back().key() = place;
+    const auto placed = cohorts_.insert(std::move(spares_.back()));
+    spares_.pop_back();
+    return placed.position->second;
+  }
+
+  MANDEL_INLINE Complex<Doubles> PointAt(uint32_t place) const {
+    return SplatComplex(reference_.orbit[place]);
+  }
+
+  // Takes the `walking` lanes through a stride with every test, and sends each where it belongs:
+  // those to which nothing happened after all, to `cohort`. A lane that has `escaped` goes on until
+  // its smooth count can be read.
+  MANDEL_INLINE void Trace(const Orbits& orbits, uint32_t place, Lanes walking, Lanes escaped,
+                           Cohort* cohort) {
+    smooth_ ? TraceFor<true>(orbits, place, walking, escaped, cohort)
+            : TraceFor<false>(orbits, place, walking, escaped, cohort);
+  }
+
+  template <bool kSmooth>
+  HWY_NOINLINE void TraceFor(const Orbits& orbits, uint32_t place, Lanes walking, Lanes escaped,
+                          Cohort* cohort) {
+    const uint32_t end = StrideEnd(reference_, place);
+    const Doubles zero = Splat<Doubles>(0);
+    const Doubles one = Splat<Doubles>(1);
+    Complex<Doubles> delta = orbits.delta;
+    Complex<Doubles> z = PointAt(place) + delta;
+    Doubles steps = orbits.steps;
+    Doubles norm = Norm(z);
+    Doubles factor = FirstSlopeFactor(norm, steps);
+    Doubles slope = orbits.slope;
+    Doubles far_norm = norm;
+    Doubles extra_steps = zero;
+    for (uint32_t at = place;;) {
+      const Lanes near = kSmooth ? Near(escaped, far_norm, extra_steps) : None();
+      if (!Any(hn::Or(walking, near))) break;
+      if (at == reference_.length) {
+        delta = z;
+        at = 0;
+      }
+      slope = slope * factor;
+      steps = hn::MaskedAddOr(steps, walking, steps, one);
+      delta = Perturb(PointAt(at), z, delta, orbits.delta_c);
+      z = PointAt(++at) + delta;
+      factor = norm = Norm(z);
+      if (kSmooth) {
+        extra_steps = hn::MaskedAddOr(extra_steps, near, extra_steps, one);
+        far_norm = hn::IfThenElse(hn::Or(walking, near), norm, far_norm);
+      }
+      const Doubles margin = Splat<Doubles>(reference_.margins[at]);
+      const Lanes out = HasEscaped(PointAt(at), margin, z, norm, delta);
+      escaped = hn::Or(escaped, hn::And(walking, out));
+      walking = hn::AndNot(out, walking);
+      const Lanes cancelled = hn::And(walking, RebaseSlack(norm, delta) < zero);
+      if (HWY_LIKELY(at != end && !Any(cancelled))) continue;
+      const Lanes stops = at == end ? walking : cancelled;
+      if (!Any(stops)) continue;
+      const Lanes rebases = at == reference_.length ? stops : cancelled;
+      const Doubles fours = Splat<Doubles>(scalar::SlopeFours(at - place));
+      Settle({IfThenElse(rebases, z, delta), slope * fours, steps, orbits.delta_c, orbits.index},
+             stops, rebases, *cohort);
+      walking = hn::AndNot(stops, walking);
+    }
+    const Rests rest = kSmooth ? SmoothRest(Narrow(extra_steps), Narrow(far_norm)) : Splat<Rests>(0);
+    Write(orbits.index, hn::Min(steps, Splat<Doubles>(limit_)), rest, escaped);
+  }
+
+  MANDEL_INLINE static Lanes Near(Lanes escaped, Doubles norm, Doubles extra_steps) {
+    return hn::And(escaped, hn::And(norm <= Splat<Doubles>(kFarNorm),
+                                    extra_steps < Splat<Doubles>(kMaxExtraSteps)));
+  }
+
+  // For lanes whose stride has ended with no escape.
+  HWY_NOINLINE void Settle(const Orbits& orbits, Lanes lanes, Lanes rebased, Cohort& cohort) {
+    const Lanes inside = hn::And(lanes, orbits.slope < Splat<Doubles>(kInsideSlope));
+    const Lanes spent = hn::AndNot(inside, hn::And(lanes, orbits.steps >= Splat<Doubles>(limit_)));
+    const Lanes running = hn::AndNot(hn::Or(inside, spent), lanes);
+    EndInside(orbits, inside);
+    EndSpent(orbits, spent);
+    if (Any(hn::And(running, rebased))) Add(0, orbits, hn::And(running, rebased));
+    if (Any(hn::AndNot(rebased, running))) cohort.Append(orbits, hn::AndNot(rebased, running));
+  }
+
+  MANDEL_INLINE void Write(Doubles index, Doubles count, Rests rest, Lanes lanes) {
+    const Like<int32_t, Doubles> d;
+    int32_t indices[kDoubleLanes];
+    int32_t counts[kDoubleLanes];
+    float rests[kDoubleLanes];
+    hn::StoreU(hn::DemoteInRangeTo(d, index), d, indices);
+    hn::StoreU(hn::DemoteInRangeTo(d, count), d, counts);
+    hn::StoreU(rest, hn::DFromV<Rests>(), rests);
+    for (uint64_t bits = hn::BitsFromMask(DDouble(), lanes); bits != 0; bits &= bits - 1) {
+      const int lane = std::countr_zero(bits);
+      samples_.counts[indices[lane]] = counts[lane];
+      if (smooth_) samples_.rests[indices[lane]] = rests[lane];
+    }
+  }
+
+  const uint32_t limit_;
+  const bool smooth_;
+  const ReferenceView reference_;
+  Samples& samples_;
+  Cohorts cohorts_;  // By place. None is empty.
+  std::vector<Cohorts::node_type> spares_;  // Empty cohorts, for their memory.
+  uint32_t next_place_ = 0;
+  size_t size_ = 0;
+  Cohort eventful_;
+  Cohort scratch_;
+};
+
+}  // namespace mandel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // MANDEL_KERNELS_CPU_SWEEP_INL_H_
