@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "absl/log/absl_log.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "client/program/command_line.h"
 #include "server/allocator.h"
@@ -39,12 +40,19 @@ void RaiseFileLimit() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
+std::string DescribeRates(const Rates& rates) {
+  if (!rates.measured()) return "";
+  return absl::StrFormat(", at %.3g, %.3g and %.3g billion steps a second in floats, in doubles and deep",
+                         rates[NumberType::kFp32] / 1e9, rates[NumberType::kFp64] / 1e9,
+                         rates[NumberType::kPerturbation] / 1e9);
+}
+
 std::string LogDevices(const Engine& engine) {
   std::vector<std::string> names;
   for (const DeviceInfo& device : engine.devices()) {
     ABSL_LOG(INFO) << "Rendering on " << device.name << ": " << device.description << ", "
                    << device.streams + device.threads
-                   << (device.streams > 0 ? " streams" : " threads");
+                   << (device.streams > 0 ? " streams" : " threads") << DescribeRates(device.rates);
     names.push_back(device.name);
   }
   return absl::StrJoin(names, ",");
@@ -76,7 +84,7 @@ absl::Status Serve(const Settings& settings, Service& service, Health& health, S
 
 absl::Status Run(Settings settings, StopRequest& stop, Log& log) {
   ASSIGN_OR_RETURN(const auto credentials, Credentials::Load(settings.credentials));
-  ASSIGN_OR_RETURN(OpenedDevices opened, OpenDevices(settings.devices, settings.gpu));
+  ASSIGN_OR_RETURN(OpenedDevices opened, OpenDevices(settings.devices, settings.gpu, settings.engine.threads));
   for (const std::string& note : opened.notes) ABSL_LOG(INFO) << "--devices auto: " << note;
   Health health;
   settings.engine.on_device_failure = [&](const absl::Status& status) {
@@ -97,6 +105,7 @@ absl::Status Run(Settings settings, StopRequest& stop, Log& log) {
 
 absl::Status Main(const Settings& settings) {
   KeepFreedMemory();
+  cuda::AskForQueues(settings.gpu.streams);
   RaiseFileLimit();
   StopRequest stop;
   Log log(settings.log);

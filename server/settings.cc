@@ -106,7 +106,7 @@ cli::Flags FlagsFor(Settings& settings) {
       MakeFlag("admin-listen", "HOST:PORT", "Move the probes and metrics to this plaintext port",
                "off", cli::ReadInto(ParseEndpoint, settings.admin_listen)),
       MakeFlag("devices", "LIST",
-               "auto (every usable GPU, else the CPU), or a list of cpu, cuda and cuda:N",
+               "auto (every usable GPU, and the CPU where it helps), or a list of cpu, cuda and cuda:N",
                settings.devices, cli::ReadText(settings.devices)),
       Whole("streams", "CUDA streams per GPU", settings.gpu.streams, 1, 128),
       Whole("threads", "CPU workers", engine.threads, 1, 4096),

@@ -12,7 +12,7 @@ namespace {
 using scalar::DeepSample;
 static_assert(sizeof(DeepSample) <= kOrbitBytes);
 
-// These cost about as much as a stretch of the direct kernels, and so does one stride.
+// These cost about as much as a stride.
 constexpr uint32_t kSkipsPerStretch = 4;
 
 // Asking for only four blocks at a time leaves enough registers that none spills.
@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
   if (sample.running()) {
     stored = sample;
     counts[place.sample] = kRunning;
-    atomicAdd(&tallies[entry.slot].running, 1U);
+    NoteRunning(tallies[entry.slot]);
     return;
   }
   const uint32_t count = scalar::CountOf(sample, sampling.limit);

@@ -94,7 +94,7 @@ __global__ void __launch_bounds__(kBlockThreads)
   if (fate == Fate::kPaused) {
     stored = orbit;
     counts[place.sample] = kRunning;
-    atomicAdd(&tallies[entry.slot].running, 1U);
+    NoteRunning(tallies[entry.slot]);
     return;
   }
 

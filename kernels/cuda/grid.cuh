@@ -50,6 +50,12 @@ inline cudaLaunchConfig_t LaunchShape(const Batch& batch, Per per, cudaStream_t 
 // The count of a sample that is not finished. Real counts start at 1.
 inline constexpr uint32_t kRunning = 0;
 
+// Counts the calling thread's warp, once for all its threads that call this together.
+__device__ __forceinline__ void NoteRunning(Tally& tally) {
+  const unsigned lane = (threadIdx.y * kBlockWidth + threadIdx.x) % kWarpThreads;
+  if ((__activemask() & ((1U << lane) - 1)) == 0) atomicAdd(&tally.running_warps, 1U);
+}
+
 // The calling thread's place among the samples or the pixels of its patch.
 struct Place {
   __device__ Place(const Batch::Entry& entry, Per per) : slot_start(entry.slot * kSlotSamples) {

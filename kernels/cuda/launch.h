@@ -20,10 +20,17 @@ inline constexpr int kMaxSlots = 8;
 inline constexpr size_t kSlotSamples = size_t{256} * 256;
 inline constexpr size_t kOrbitBytes = 48;
 inline constexpr size_t kMaxPixelBytes = 4;
+inline constexpr int kWarpThreads = 32;
+
+// A deep sample's stretch is one stride, which costs about as much as the others'.
+constexpr int StepsPerStretch(NumberType type) {
+  return type == NumberType::kPerturbation ? scalar::kDeepStrideSteps : scalar::kStretchSteps;
+}
 
 // What one iteration launch did to one slot. It must be zero before the launch.
 struct Tally {
-  uint32_t running;    // Samples that need another launch.
+  // Warps with a sample that needs another launch. One whose threads have diverged may count twice.
+  uint32_t running_warps;
   uint32_t undecided;  // Samples that ended at the limit, not shown to be inside the set.
 };
 
@@ -51,8 +58,8 @@ struct Batch {
   int size = 0;
 };
 
-// Each advances every sample of the batch by at most `stretches` (at least 1) stretches of 128
-// steps, or as much other work. The entries must all have the same number type.
+// Each advances every sample of the batch by at most `stretches` (at least 1) stretches, or
+// as much other work. The entries must all have the same number type.
 cudaError_t LaunchDirect(const Batch& batch, uint32_t stretches, const SlotArrays& arrays,
                          cudaStream_t stream);
 cudaError_t LaunchDeep(const Batch& batch, uint32_t stretches, const SlotArrays& arrays,

@@ -6,7 +6,7 @@ cc_unit(
     name = "devices",
     srcs = glob(["*.cc"], exclude = ["open_devices.cc"]),
     hdrs = glob(["*.h"], exclude = ["open_devices.h"]),
-    deps = ["//kernels:patch", "//kernels/cpu:patch_run", "//kernels/exact", "//server:clock", "@conda//:absl"],
+    deps = ["//:status_macros", "//kernels:patch", "//kernels/cpu:patch_run", "//kernels/exact", "//server:clock", "@conda//:absl"],
 )
 
 # This calls the CUDA runtime and the kernels' launchers, but links neither. A program adds

@@ -1,13 +1,19 @@
 #include "server/devices/cpu_device.h"
 
+#include <algorithm>
 #include <deque>
+#include <latch>
 #include <mutex>
+#include <numeric>
 #include <optional>
 #include <string>
+#include <thread>
 #include <utility>
+#include <vector>
 
 #include "kernels/cpu/patch_run.h"
 #include "server/devices/time_share.h"
+#include "server/devices/usable_cores.h"
 
 namespace mandel {
 namespace {
@@ -127,6 +133,8 @@ class LanePumps {
 
 class CpuDevice final : public Device {
  public:
+  explicit CpuDevice(const Rates& rates) : rates_(rates) {}
+
   void Start(DeviceContext context) override {
     workers_ = context.workers;
     tiles_ = std::make_unique<LanePumps>(Lane::kTile, context);
@@ -136,7 +144,7 @@ class CpuDevice final : public Device {
   void Wake(Lane lane) override { (lane == Lane::kTile ? tiles_ : frames_)->AddPump(); }
 
   DeviceInfo info() const override {
-    DeviceInfo info = {.name = kName, .description = std::string(CpuInstructionSet())};
+    DeviceInfo info = {.name = kName, .description = std::string(CpuInstructionSet()), .patch_samples = kPatchSamples, .rates = rates_};
     if (workers_ != nullptr) {
       info.threads = workers_->size();
       info.busy = workers_->busy();
@@ -145,6 +153,7 @@ class CpuDevice final : public Device {
   }
 
  private:
+  const Rates rates_;
   const WorkerPool* workers_ = nullptr;
   std::unique_ptr<LanePumps> tiles_;
   std::unique_ptr<LanePumps> frames_;
@@ -152,6 +161,31 @@ class CpuDevice final : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> MakeCpuDevice() { return std::make_unique<CpuDevice>(); }
+std::unique_ptr<Device> MakeCpuDevice(const Rates& rates) { return std::make_unique<CpuDevice>(rates); }
+
+Rates MeasureCpu(int threads) {
+  threads = std::min(threads, UsableCores());
+  const auto time = [threads](const Patch& patch) -> absl::StatusOr<Duration> {
+    // Each thread times itself, since starting many takes as long as the probe.
+    std::latch started(threads);
+    std::vector<Duration> times(threads);
+    {
+      std::vector<std::jthread> runners;
+      runners.reserve(threads);
+      for (Duration& taken : times) {
+        runners.emplace_back([&] {
+          PatchRun run(patch);
+          started.arrive_and_wait();
+          const Clock::time_point start = Clock::now();
+          while (!run.Advance()) {
+          }
+          taken = Clock::now() - start;
+        });
+      }
+    }
+    return std::reduce(times.begin(), times.end()) / threads;
+  };
+  return *MeasureRates(/*rows=*/16, threads, std::chrono::milliseconds(2), time);
+}
 
 }  // namespace mandel

@@ -14,7 +14,10 @@
 
 namespace mandel {
 
-std::unique_ptr<Device> MakeCpuDevice();
+std::unique_ptr<Device> MakeCpuDevice(const Rates& rates = {});
+
+// With so many threads at work, since two may share a core. It takes some tens of milliseconds.
+Rates MeasureCpu(int threads);
 
 }  // namespace mandel
 

@@ -3,11 +3,13 @@
 #ifndef MANDEL_SERVER_DEVICES_DEVICE_H_
 #define MANDEL_SERVER_DEVICES_DEVICE_H_
 
+#include <cstdint>
 #include <functional>
 #include <string>
 
 #include "absl/status/status.h"
 #include "server/devices/patch_source.h"
+#include "server/devices/rates.h"
 #include "server/devices/worker_pool.h"
 
 namespace mandel {
@@ -18,6 +20,8 @@ struct DeviceInfo {
   int streams = 0;
   int threads = 0;
   int busy = 0;  // How many of either are at work now.
+  int64_t patch_samples = 0;  // The most in one of its patches.
+  Rates rates;  // Those of a CPU that works alone are not measured.
 };
 
 // What a device works with. Its owner stops the workers before it destroys the device, and the

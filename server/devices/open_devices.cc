@@ -42,7 +42,12 @@ absl::StatusOr<Choice> ParseChoice(std::string_view names) {
   return choice;
 }
 
-OpenedDevices OpenWhatWorks(const cuda::PoolOptions& options) {
+// It is measured only if there are GPUs to compare it with.
+void AddCpu(int threads, OpenedDevices& opened) {
+  opened.devices.push_back(MakeCpuDevice(opened.devices.empty() ? Rates() : MeasureCpu(threads)));
+}
+
+OpenedDevices OpenWhatWorks(const cuda::PoolOptions& options, int cpu_threads) {
   OpenedDevices opened;
   const absl::StatusOr<int> count = cuda::CountGpus();
   if (!count.ok()) opened.notes.emplace_back(count.status().message());
@@ -54,16 +59,16 @@ OpenedDevices OpenWhatWorks(const cuda::PoolOptions& options) {
       opened.notes.emplace_back(pool.status().message());
     }
   }
-  if (opened.devices.empty()) opened.devices.push_back(MakeCpuDevice());
+  AddCpu(cpu_threads, opened);
   return opened;
 }
 
 }  // namespace
 
 absl::StatusOr<OpenedDevices> OpenDevices(std::string_view names,
-                                          const cuda::PoolOptions& options) {
+                                          const cuda::PoolOptions& options, int cpu_threads) {
   const std::string plain = absl::AsciiStrToLower(absl::StripAsciiWhitespace(names));
-  if (plain == "auto") return OpenWhatWorks(options);
+  if (plain == "auto") return OpenWhatWorks(options, cpu_threads);
   ASSIGN_OR_RETURN(Choice choice, ParseChoice(plain));
   if (choice.all_gpus) {
     ASSIGN_OR_RETURN(const int count, cuda::CountGpus());
@@ -73,7 +78,7 @@ absl::StatusOr<OpenedDevices> OpenDevices(std::string_view names,
   for (const int gpu : choice.gpus) {
     ASSIGN_OR_RETURN(opened.devices.emplace_back(), cuda::OpenStreamPool(gpu, options));
   }
-  if (choice.cpu) opened.devices.push_back(MakeCpuDevice());
+  if (choice.cpu) AddCpu(cpu_threads, opened);
   return opened;
 }
 

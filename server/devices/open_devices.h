@@ -20,9 +20,9 @@ struct OpenedDevices {
   std::vector<std::string> notes;
 };
 
-// `names` is "auto" (every usable GPU, else the CPU) or a list of "cpu", "cuda" and "cuda:N". A
+// `names` is "auto" (every usable GPU, and the CPU) or a list of "cpu", "cuda" and "cuda:N". A
 // malformed list is INVALID_ARGUMENT. A named GPU that is unusable gives the cause and the cure.
-absl::StatusOr<OpenedDevices> OpenDevices(std::string_view names, const cuda::PoolOptions& options);
+absl::StatusOr<OpenedDevices> OpenDevices(std::string_view names, const cuda::PoolOptions& options, int cpu_threads = 1);
 
 }  // namespace mandel
 

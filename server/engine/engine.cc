@@ -21,6 +21,13 @@ Engine::Engine(Options options, std::vector<std::unique_ptr<Device>> devices)
       admission_({options_.max_queued, options_.memory_bytes}, [this] { references_.DropIdle(); }),
       scheduler_([this](Lane lane) {
         for (const auto& device : devices_) device->Wake(lane);
+      },
+      [this](Lane lane, std::string name) {
+        workers_.Post(Lane::kTile, [this, lane, name = std::move(name)] {
+          for (const auto& device : devices_) {
+            if (device->info().name == name) device->Wake(lane);
+          }
+        });
       }),
       tiles_(options_.cache_bytes, admission_,
              [this](Plan plan, const Caller& caller, const Banding& banding) {
@@ -34,7 +41,10 @@ Engine::Engine(Options options, std::vector<std::unique_ptr<Device>> devices)
     open_renders_.FailAll(status);
     if (options_.on_device_failure) options_.on_device_failure(status);
   };
-  for (const auto& device : devices_) device->Start({&scheduler_, &workers_, on_failure});
+  for (const auto& device : devices_) {
+    device->Start({&scheduler_, &workers_, on_failure});
+    scheduler_.AddDevice(device->info());
+  }
 }
 
 Engine::~Engine() { workers_.Stop(); }

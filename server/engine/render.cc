@@ -86,6 +86,19 @@ void Render::StartBand() {
       bands_started_++, rect, std::make_unique_for_overwrite<uint8_t[]>(banding_.bytes)));
 }
 
+Work Render::Uncut() {
+  const Sampling& sampling = plan_.whole.sampling;
+  const std::scoped_lock lock(mutex_);
+  if (!CanCut()) return {};
+  const auto top = [&](int band) { return std::min(band * banding_.rows, plan_.rect().height); };
+  int64_t pixels = int64_t{top(bands_sent_ + banding_.window) - top(bands_started_)} * plan_.rect().width;
+  if (HasUncutBand()) {
+    const Band& band = *bands_.back();
+    pixels += int64_t{band.rect.width - band.columns_cut} * band.rect.height;
+  }
+  return {sampling.number_type, pixels * sampling.antialias * sampling.antialias};
+}
+
 Job::Cut Render::CutPatch(const Appetite& appetite) {
   const std::scoped_lock lock(mutex_);
   if (!CanCut()) return {};

@@ -50,6 +50,7 @@ class Render final : public Job, public std::enable_shared_from_this<Render> {
 
   Lane lane() const override { return lane_; }
   const Caller& caller() const override { return caller_; }
+  Work Uncut() override;
   Cut CutPatch(const Appetite& appetite) override;
 
  private:

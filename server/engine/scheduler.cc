@@ -23,6 +23,13 @@ Scheduler::Loan::~Loan() {
     --share->loans_by_device[device_];
   }
   Prune(share_);
+  scheduler_->balance_.Hold(device_, {work_.type, -work_.samples});
+  scheduler_->RecallDevices();
+}
+
+void Scheduler::AddDevice(const DeviceInfo& device) {
+  const std::scoped_lock lock(mutex_);
+  balance_.Add(device);
 }
 
 Scheduler::Share& Scheduler::PartOf(Share& whole, const std::string& name) {
@@ -51,6 +58,7 @@ void Scheduler::Offer(const std::shared_ptr<Job>& job) {
         share->turn = share->parent->turns.insert(share->parent->turns.end(), share);
       }
     }
+    NoteUncut(*job);
   }
   wake_(job->lane());
 }
@@ -60,8 +68,33 @@ void Scheduler::Withdraw(const Job& job) {
   if (places_.contains(&job)) Dequeue(job);
 }
 
+Work Scheduler::NoteUncut(Job& job) {
+  if (!balance_.has_rivals()) return {};
+  const Work uncut = job.Uncut();
+  if (const int64_t before = std::exchange(places_.at(&job).samples, uncut.samples);
+      before != uncut.samples) {
+    waiting_samples_[static_cast<int>(job.lane())] += uncut.samples - before;
+    RecallDevices();
+  }
+  return uncut;
+}
+
+bool Scheduler::IsForOthers(Job& job, std::string_view device) {
+  const Work uncut = NoteUncut(job);
+  const int64_t waiting = waiting_samples_[static_cast<int>(job.lane())];
+  if (uncut.samples == 0 || balance_.ShouldTake(device, uncut, waiting)) return false;
+  turned_away_.emplace(job.lane(), device);
+  return true;
+}
+
+void Scheduler::RecallDevices() {
+  for (const auto& [lane, device] : turned_away_) recall_(lane, device);
+  turned_away_.clear();
+}
+
 void Scheduler::Dequeue(const Job& job) {
   const Place place = places_.extract(&job).mapped();
+  waiting_samples_[static_cast<int>(job.lane())] -= place.samples;
   place.connection->jobs.erase(place.job);
   for (Share* share = place.connection; share != nullptr; share = share->parent) {
     if (--share->waiting == 0 && share->parent != nullptr) share->parent->turns.erase(share->turn);
@@ -113,11 +146,17 @@ std::unique_ptr<Scheduler::Loan> Scheduler::CutFrom(Share& connection, Lane lane
   auto next = connection.jobs.begin();
   for (size_t left = connection.jobs.size(); left > 0; --left) {
     const auto job = next++;
+    if (IsForOthers(**job, appetite.device)) continue;
     Job::Cut cut = (*job)->CutPatch(appetite);
     if (cut.loan) {
       cut.loan->scheduler_ = this;
       cut.loan->share_ = &connection;
       cut.loan->device_ = appetite.device;
+      const Sampling& sampling = cut.loan->patch().sampling;
+      cut.loan->work_ = {sampling.number_type, int64_t{sampling.columns()} * sampling.rows()};
+      balance_.Hold(appetite.device, cut.loan->work_);
+      NoteUncut(**job);
+      RecallDevices();
       for (Share* share = &connection; share != nullptr; share = share->parent) {
         ++share->loans;
         ++share->loans_by_device[cut.loan->device_];

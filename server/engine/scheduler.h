@@ -17,11 +17,13 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
 
 #include "server/devices/patch_source.h"
+#include "server/engine/balance.h"
 #include "server/engine/caller.h"
 
 namespace mandel {
@@ -42,10 +44,16 @@ class Scheduler final : public PatchSource {
     Scheduler* scheduler_ = nullptr;
     Share* share_ = nullptr;
     std::string device_;
+    Work work_;
   };
 
-  // `wake` tells the devices of new patches. It is called with no lock held.
-  explicit Scheduler(std::function<void(Lane)> wake) : wake_(std::move(wake)) {}
+  // `wake` tells the devices of new patches. It is called with no lock held. `recall` must soon tell
+  // one device to ask again. It is called under the locks of the scheduler and of any device.
+  Scheduler(std::function<void(Lane)> wake, std::function<void(Lane, std::string device)> recall)
+      : wake_(std::move(wake)), recall_(std::move(recall)) {}
+
+  // Lets the device have only the patches that the Balance gives it.
+  void AddDevice(const DeviceInfo& device);
 
   // Queues a job that has patches to cut, unless it is queued already.
   void Offer(const std::shared_ptr<Job>& job);
@@ -76,20 +84,29 @@ class Scheduler final : public PatchSource {
   struct Place {
     Share* connection = nullptr;
     Jobs::iterator job;
+    int64_t samples = 0;  // That it had left to cut, when last asked.
   };
 
   // These need mutex_.
   static Share& PartOf(Share& whole, const std::string& name);
   static void Prune(Share* share);
   static bool MayBorrow(const Share& share, const Appetite& appetite);
+  Work NoteUncut(Job& job);
+  bool IsForOthers(Job& job, std::string_view device);
+  void RecallDevices();
   void Dequeue(const Job& job);
   std::unique_ptr<Loan> TakeFrom(Share& share, Lane lane, const Appetite& appetite);
   std::unique_ptr<Loan> CutFrom(Share& connection, Lane lane, const Appetite& appetite);
 
   const std::function<void(Lane)> wake_;
+  const std::function<void(Lane, std::string)> recall_;
   mutable std::mutex mutex_;  // Guards the rest.
   std::array<Share, 2> lanes_;
   std::unordered_map<const Job*, Place> places_;
+  Balance balance_;
+  std::array<int64_t, 2> waiting_samples_ = {};  // The sum over each lane's places.
+  // Those that the balance has turned away, since anything that it goes by last changed.
+  std::set<std::pair<Lane, std::string>> turned_away_;
 };
 
 // A request that can be cut into patches.
@@ -103,7 +120,8 @@ class Job {
   virtual ~Job() = default;
   virtual Lane lane() const = 0;
   virtual const Caller& caller() const = 0;
-  // Called under the scheduler's lock.
+  // These two are called under the scheduler's lock.
+  virtual Work Uncut() = 0;  // What could be cut now.
   virtual Cut CutPatch(const Appetite& appetite) = 0;
 };
 

@@ -41,6 +41,11 @@ inline void __syncthreads(std::source_location where = std::source_location::cur
   mandel::emulator::WaitAtBarrier(where);
 }
 
+// Threads run one at a time, as those of a warp may on a GPU.
+inline unsigned __activemask() {
+  return 1U << ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % 32;
+}
+
 inline unsigned atomicAdd(unsigned* address, unsigned value) {
   return std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed);
 }

@@ -21,6 +21,11 @@ namespace mandel::cuda {
 inline absl::Status Check(cudaError_t error,
                           std::source_location where = std::source_location::current()) {
   if (error == cudaSuccess) return absl::OkStatus();
+  if (error == cudaErrorNoKernelImageForDevice) {
+    return absl::UnavailableError(
+        "this program was built for other cards. Run `./run bazel shutdown` and build it again here, "
+        "or use one from `./run bundle`");
+  }
   return {error == cudaErrorMemoryAllocation ? absl::StatusCode::kResourceExhausted
                                              : absl::StatusCode::kUnavailable,
           absl::StrCat(cudaGetErrorName(error), " (", cudaGetErrorString(error), ") at ",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstring>
 #include <span>
 #include <utility>
@@ -14,7 +15,6 @@ namespace mandel::cuda {
 namespace {
 
 constexpr size_t kSlotPixelBytes = kSlotSamples * kMaxPixelBytes;
-constexpr int kWarpThreads = 32;
 
 // Names a span of host time in Nsight Systems. It costs next to nothing with no profiler attached.
 class NvtxRange {
@@ -35,16 +35,13 @@ size_t RowBytes(const Batch::Entry& entry) {
 
 }  // namespace
 
-SlotStream::Slice::Slice(NumberType type, const Options& options)
-    : number_type(type), sizer(int64_t{options.multiprocessors} * kWarpThreads) {}
-
 SlotStream::SlotStream(const Options& options)
-    : arena_(options.arena),
+    : high_priority_(options.high_priority),
+      arena_(options.arena),
+      time_splitter_(options.time_splitter),
+      sizer_{{INFINITY, INFINITY, INFINITY}, options.multiprocessors},
       slots_(options.slots),
-      loaded_tables_(options.slots),
-      slices_{{{NumberType::kFp32, options},
-               {NumberType::kFp64, options},
-               {NumberType::kPerturbation, options}}} {}
+      loaded_tables_(options.slots) {}
 
 absl::StatusOr<std::unique_ptr<SlotStream>> SlotStream::Create(const Options& options) {
   std::unique_ptr<SlotStream> stream(new SlotStream(options));
@@ -96,7 +93,7 @@ void SlotStream::Admit(Lane lane, std::unique_ptr<Assignment> assignment) {
   const Sampling& sampling = assignment->patch().sampling;
   const int64_t samples = int64_t{sampling.columns()} * sampling.rows();
   ABSL_CHECK(slot != slots_.end() && std::cmp_less_equal(samples, kSlotSamples));
-  *slot = {.assignment = std::move(assignment), .lane = lane, .running = samples};
+  *slot = {.assignment = std::move(assignment), .lane = lane, .running_warps = (samples + kWarpThreads - 1) / kWarpThreads};
 }
 
 template <class Predicate>
@@ -129,15 +126,16 @@ absl::Status SlotStream::Advance() {
   for (Slot& slot : slots_) RETURN_IF_ERROR(Prepare(slot));
   const auto waiting = std::ranges::count_if(slots_, &Slot::waits);
   if (waiting > 0 && waiting == Held()) arena_->AwaitRoom();
-  const Batch iterated = Gather([](const Slot& slot) { return slot.running == 0; });
+  const Batch iterated = Gather([](const Slot& slot) { return slot.running_warps == 0; });
   const bool iterating = Held() > waiting + iterated.size;
   if (iterated.size > 0) RETURN_IF_ERROR(QueueShading(iterated));
-  if (iterating) RETURN_IF_ERROR(QueueIteration());
-  if (iterated.size > 0) RETURN_IF_ERROR(Deliver(iterated));
-  if (iterating) {
-    RETURN_IF_ERROR(Check(cudaEventSynchronize(tallies_copied_.get())));
-    for (Slice& slice : slices_) RETURN_IF_ERROR(Settle(slice));
-  }
+  if (!iterating) return Deliver(iterated);
+  const TimeSplitter::Round round = time_splitter_->Begin(high_priority_, Clock::now());
+  RETURN_IF_ERROR(QueueIteration());
+  RETURN_IF_ERROR(Deliver(iterated));
+  RETURN_IF_ERROR(Check(cudaEventSynchronize(tallies_copied_.get())));
+  const double gpu_share = time_splitter_->End(round, Clock::now());
+  for (const Slice& slice : slices_) RETURN_IF_ERROR(Settle(slice, gpu_share));
   return absl::OkStatus();
 }
 
@@ -168,13 +166,13 @@ absl::Status SlotStream::QueueIteration() {
   RETURN_IF_ERROR(Check(cudaMemsetAsync(tallies_.get(), 0, tally_bytes, stream_.get())));
   for (Slice& slice : slices_) {
     slice.batch = Gather([&slice](const Slot& slot) {
-      return slot.running > 0 && slot.assignment->patch().sampling.number_type == slice.number_type;
+      return slot.running_warps > 0 && slot.assignment->patch().sampling.number_type == slice.number_type;
     });
     if (slice.batch.size == 0) continue;
-    slice.samples = 0;
+    slice.warps = 0;
     for (const Batch::Entry& entry : Entries(slice.batch))
-      slice.samples += slots_[entry.slot].running;
-    slice.stretches = slice.sizer.Stretches(slice.samples);
+      slice.warps += slots_[entry.slot].running_warps;
+    slice.stretches = sizer_.Stretches(slice.number_type, slice.warps);
     RETURN_IF_ERROR(Check(cudaEventRecord(slice.started.get(), stream_.get())));
     RETURN_IF_ERROR(Check(LaunchIterate(slice.batch, slice.stretches, arrays(), stream_.get())));
     RETURN_IF_ERROR(Check(cudaEventRecord(slice.ended.get(), stream_.get())));
@@ -185,6 +183,7 @@ absl::Status SlotStream::QueueIteration() {
 }
 
 absl::Status SlotStream::Deliver(const Batch& batch) {
+  if (batch.size == 0) return absl::OkStatus();
   RETURN_IF_ERROR(Check(cudaEventSynchronize(pixels_copied_.get())));
   const NvtxRange range("deliver");
   for (const Batch::Entry& entry : Entries(batch)) {
@@ -199,23 +198,21 @@ absl::Status SlotStream::Deliver(const Batch& batch) {
   return absl::OkStatus();
 }
 
-absl::Status SlotStream::Settle(Slice& slice) {
+// The time between a launch's events includes that of other streams' kernels, hence `gpu_share`.
+absl::Status SlotStream::Settle(const Slice& slice, double gpu_share) {
   if (slice.batch.size == 0) return absl::OkStatus();
   float elapsed_ms = 0;
   RETURN_IF_ERROR(Check(cudaEventElapsedTime(&elapsed_ms, slice.started.get(), slice.ended.get())));
-  const std::chrono::duration<double, std::milli> elapsed(elapsed_ms);
-  int64_t survivors = 0;
+  const std::chrono::duration<double, std::milli> own(elapsed_ms * gpu_share);
   for (const Batch::Entry& entry : Entries(slice.batch)) {
     Slot& slot = slots_[entry.slot];
     const Tally tally = staged_tallies_.get()[entry.slot];
     slot.compute_time +=
-        std::chrono::duration_cast<Duration>(elapsed * slot.running / slice.samples);
+        std::chrono::duration_cast<Duration>(own * slot.running_warps / slice.warps);
     slot.age += slice.stretches;
-    slot.running = tally.running;
+    slot.running_warps = std::min<int64_t>(slot.running_warps, tally.running_warps);
     slot.undecided += static_cast<int>(tally.undecided);
-    survivors += tally.running;
   }
-  slice.sizer.Learn(slice.samples, survivors, slice.stretches, elapsed_ms);
   return absl::OkStatus();
 }
 

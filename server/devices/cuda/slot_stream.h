@@ -23,6 +23,7 @@
 #include "server/devices/cuda/handles.h"
 #include "server/devices/cuda/reference_arena.h"
 #include "server/devices/cuda/slice_sizer.h"
+#include "server/devices/cuda/time_splitter.h"
 #include "server/devices/patch_source.h"
 
 namespace mandel::cuda {
@@ -38,12 +39,18 @@ class SlotStream {
     int slots = 1;  // At most kMaxSlots.
     bool high_priority = false;
     int multiprocessors = 1;
+    // These two are shared by the streams of a GPU.
     std::shared_ptr<ReferenceArena> arena;
+    std::shared_ptr<TimeSplitter> time_splitter;
   };
 
   static absl::StatusOr<std::unique_ptr<SlotStream>> Create(const Options& options);
   ~SlotStream();
 
+  // Until this is called, slices are as long as they can be.
+  void set_rates(const Rates& rates) { sizer_.rates = rates; }
+
+  const Rates& rates() const { return sizer_.rates; }
   int capacity() const { return static_cast<int>(slots_.size()); }
   // How many slots hold patches of `lane`.
   int Held(Lane lane) const;
@@ -60,7 +67,7 @@ class SlotStream {
     std::unique_ptr<Assignment> assignment;  // Null if the slot is free.
     Lane lane = Lane::kTile;
     uint32_t age = 0;
-    int64_t running = 0;  // 0 once it is iterated.
+    int64_t running_warps = 0;  // 0 once it is iterated.
     int undecided = 0;
     Duration compute_time = {};
     ReferenceArena::Lease reference;
@@ -71,14 +78,11 @@ class SlotStream {
 
   // The iteration launch of one number type.
   struct Slice {
-    Slice(NumberType type, const Options& options);
-
     NumberType number_type;
-    SliceSizer sizer;
     Event started;
     Event ended;
     Batch batch;
-    int64_t samples = 0;
+    int64_t warps = 0;
     uint32_t stretches = 0;
   };
 
@@ -92,13 +96,16 @@ class SlotStream {
   absl::Status QueueShading(const Batch& batch);
   absl::Status QueueIteration();
   absl::Status Deliver(const Batch& batch);
-  absl::Status Settle(Slice& slice);
+  absl::Status Settle(const Slice& slice, double gpu_share);
 
+  const bool high_priority_;
   const std::shared_ptr<ReferenceArena> arena_;
+  const std::shared_ptr<TimeSplitter> time_splitter_;
+  SliceSizer sizer_;
   std::vector<Slot> slots_;
   // The table in each slot's device memory. Holding it keeps its address from being reused.
   std::vector<std::shared_ptr<const ColourTable>> loaded_tables_;
-  std::array<Slice, 3> slices_;
+  std::array<Slice, 3> slices_ = {{{NumberType::kFp32}, {NumberType::kFp64}, {NumberType::kPerturbation}}};
 
   Stream stream_;
   Event pixels_copied_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <cstdlib>
 #include <future>
 #include <mutex>
 #include <optional>
@@ -16,8 +17,8 @@
 #include "absl/time/time.h"
 #include "server/devices/cuda/discovery.h"
 #include "server/devices/cuda/priority_brake.h"
-#include "server/devices/cuda/self_check.h"
 #include "server/devices/cuda/slot_stream.h"
+#include "server/devices/cuda/start_up_checks.h"
 
 namespace mandel::cuda {
 namespace {
@@ -42,7 +43,11 @@ class StreamPool final : public Device {
  public:
   StreamPool(int ordinal, std::string model, Streams streams, const PoolOptions& options)
       : ordinal_(ordinal),
-        info_{DeviceName(ordinal), std::move(model), static_cast<int>(streams.size())},
+        info_{.name = DeviceName(ordinal),
+              .description = std::move(model),
+              .streams = static_cast<int>(streams.size()),
+              .patch_samples = kSlotSamples,
+              .rates = streams.front()->rates()},
         launch_timeout_(options.launch_timeout),
         brake_(options.priority_pause),
         drivers_(streams.size()) {
@@ -237,12 +242,15 @@ class StreamPool final : public Device {
 absl::StatusOr<Streams> CreateCheckedStreams(int count, SlotStream::Options options,
                                              int64_t arena_bytes) {
   ASSIGN_OR_RETURN(options.arena, ReferenceArena::Create(arena_bytes));
+  options.time_splitter = std::make_shared<TimeSplitter>();
   Streams streams(count);
   for (size_t i = 0; i < streams.size(); ++i) {
     options.high_priority = ServesOnlyTiles(i, streams.size());
     ASSIGN_OR_RETURN(streams[i], SlotStream::Create(options));
     RETURN_IF_ERROR(SelfCheck(*streams[i]));
   }
+  ASSIGN_OR_RETURN(const Rates rates, MeasureGpu(*streams.front(), options.multiprocessors));
+  for (const auto& stream : streams) stream->set_rates(rates);
   return streams;
 }
 
@@ -288,6 +296,13 @@ absl::StatusOr<std::unique_ptr<Device>> Open(int ordinal, const PoolOptions& opt
 }
 
 }  // namespace
+
+void AskForQueues(int streams) {
+  constexpr int kDefault = 8;
+  constexpr int kMost = 32;
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", absl::StrCat(std::clamp(streams, kDefault, kMost)).c_str(),
+         /*overwrite=*/0);
+}
 
 absl::StatusOr<std::unique_ptr<Device>> OpenStreamPool(int ordinal, const PoolOptions& options) {
   absl::StatusOr<std::unique_ptr<Device>> pool = Open(ordinal, options);

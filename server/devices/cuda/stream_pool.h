@@ -27,7 +27,13 @@ struct PoolOptions {
   Duration priority_pause = std::chrono::milliseconds(4);
 };
 
-// Allocates all that the pool will ever need, and checks every stream against the CPU.
+// Asks CUDA for a hardware queue for each stream, up to its most, unless the environment says
+// otherwise. Streams that share a queue wait for each other. Call it before any other thread starts,
+// and before any use of CUDA.
+void AskForQueues(int streams);
+
+// Allocates all that the pool will ever need, checks every stream against the CPU, and measures the
+// GPU's rates.
 absl::StatusOr<std::unique_ptr<Device>> OpenStreamPool(int ordinal, const PoolOptions& options);
 
 }  // namespace mandel::cuda

@@ -1,5 +1,7 @@
-#include "server/devices/cuda/self_check.h"
+#include "server/devices/cuda/start_up_checks.h"
 
+#include <algorithm>
+#include <chrono>
 #include <memory>
 #include <numeric>
 #include <utility>
@@ -17,11 +19,11 @@ struct Result {
         pixels(row_bytes * patch.sampling.rect.height) {}
 
   PixelRows rows() { return {pixels.data(), row_bytes}; }
-  bool operator==(const Result&) const = default;
 
   size_t row_bytes;
   std::vector<uint8_t> pixels;
   int undecided = 0;
+  Duration compute_time = {};
 };
 
 class Probe final : public Assignment {
@@ -32,7 +34,10 @@ class Probe final : public Assignment {
   const Patch& patch() const override { return patch_; }
   PixelRows destination() const override { return result_->rows(); }
   bool abandoned() const override { return false; }
-  void Finish(int undecided_samples, Duration) override { result_->undecided = undecided_samples; }
+  void Finish(int undecided_samples, Duration compute_time) override {
+    result_->undecided = undecided_samples;
+    result_->compute_time = compute_time;
+  }
   void Refuse(const absl::Status&) override {}  // That leaves the result blank, and so wrong.
 
  private:
@@ -79,19 +84,35 @@ Patch DeepProbePatch() {
   return patch;
 }
 
-absl::Status Compare(SlotStream& stream, const Patch& patch) {
-  Result expected(patch);
-  expected.undecided = PatchRun(patch).Finish(expected.rows());
-  const auto actual = std::make_shared<Result>(patch);
-  stream.Admit(Lane::kTile, std::make_unique<Probe>(patch, actual));
+absl::Status FailedSelfCheck(std::string_view how) {
+  return absl::UnavailableError(absl::StrCat("it failed its self-check: ", how,
+                                             ". Check the card and its driver, or leave it out of --devices"));
+}
+
+// Computes so many copies of the patch at once.
+absl::StatusOr<std::vector<std::shared_ptr<Result>>> Compute(SlotStream& stream, const Patch& patch,
+                                                             int copies) {
+  std::vector<std::shared_ptr<Result>> results(copies);
+  for (std::shared_ptr<Result>& result : results) {
+    result = std::make_shared<Result>(patch);
+    stream.Admit(Lane::kTile, std::make_unique<Probe>(patch, result));
+  }
   // A sound GPU advances at least one step a round. A faulty one may never report that it is done.
   for (uint32_t round = 0; round < patch.sampling.limit && stream.Held() > 0; ++round) {
     RETURN_IF_ERROR(stream.Advance());
   }
-  if (*actual == expected) return absl::OkStatus();
-  return absl::UnavailableError(
-      "it failed its self-check: its pixels differ from the CPU's. Check the card and its driver, "
-      "or leave it out of --devices");
+  if (stream.Held() > 0) return FailedSelfCheck("a patch never ends");
+  return results;
+}
+
+absl::Status Compare(SlotStream& stream, const Patch& patch) {
+  Result expected(patch);
+  expected.undecided = PatchRun(patch).Finish(expected.rows());
+  ASSIGN_OR_RETURN(const auto actual, Compute(stream, patch, 1));
+  if (actual[0]->pixels == expected.pixels && actual[0]->undecided == expected.undecided) {
+    return absl::OkStatus();
+  }
+  return FailedSelfCheck("its pixels differ from the CPU's");
 }
 
 }  // namespace
@@ -101,6 +122,20 @@ absl::Status SelfCheck(SlotStream& stream) {
   RETURN_IF_ERROR(Compare(stream, ProbePatch(NumberType::kFp64)));
   RETURN_IF_ERROR(Compare(stream, ReliefProbePatch()));
   return Compare(stream, DeepProbePatch());
+}
+
+absl::StatusOr<Rates> MeasureGpu(SlotStream& stream, int multiprocessors) {
+  constexpr int kMostResidentThreads = 2048;
+  constexpr int kSlotRows = kSlotSamples / kProbeColumns;
+  const int rows = multiprocessors * kMostResidentThreads / kProbeColumns;
+  const int copies = std::min((rows + kSlotRows - 1) / kSlotRows, stream.capacity());
+  const auto time = [&](const Patch& patch) -> absl::StatusOr<Duration> {
+    ASSIGN_OR_RETURN(const auto results, Compute(stream, patch, copies));
+    Duration sum = {};
+    for (const auto& result : results) sum += result->compute_time;
+    return sum;
+  };
+  return MeasureRates(std::min(rows / copies, kSlotRows), copies, std::chrono::microseconds(500), time);
 }
 
 }  // namespace mandel::cuda
