@@ -9,3 +9,9 @@ filegroup(
     srcs = glob(["chart/**"]),
     visibility = ["//tests/deploy:__pkg__"],
 )
+
+cc_binary(
+    name = "prebind",
+    srcs = ["prebind.cc"],
+    visibility = ["//tests/deploy:__subpackages__"],
+)

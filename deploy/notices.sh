@@ -28,7 +28,8 @@ cp "$CONDA_PREFIX/share/doc/mpfr/COPYING" "$out/licenses/GPL-3.0"
 cat >"$out/NOTICES" <<'END'
 Mandel's programs contain or load the conda-forge packages below. Their licences are in licenses/.
 conda-forge's recipe for each package names its source and patches. The libraries in lib/mandel
-are shared ones, and you may replace them with builds of your own.
+are shared ones, and you may replace them with builds of your own. Their code is unchanged, but
+their tables for the loader have been edited, by deploy/prebind.cc in Mandel's source.
 
 END
 

@@ -52,7 +52,8 @@ install_environment() {
   # The installers disagree on how to read the file's `channels`, so they get a plain list.
   mapfile -t packages < <(sed -n 's/^  - \([^ ]*\).*/\1/p' "$1")
   # No --quiet: with it, micromamba fails without a word.
-  "$installer" create --yes --override-channels --channel conda-forge --prefix "$2" \
+  # CUDA's packages build with any driver, but would refuse a machine whose own is too old for them.
+  CONDA_OVERRIDE_CUDA=13.0 "$installer" create --yes --override-channels --channel conda-forge --prefix "$2" \
     "${options[@]}" "${packages[@]}"
 }
 

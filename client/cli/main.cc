@@ -31,7 +31,7 @@ int main(int argc, char** argv) {
   });
 
   cli::Session session = {.interrupted = interrupt.get_token()};
-  return cli::RunProgram(
+  const int exit_status = cli::RunProgram(
       {.name = "mandel",
        .summary = "Render the Mandelbrot set on a Mandel server",
        .examples = "Run `mandel COMMAND --help` for a command's flags.",
@@ -39,4 +39,9 @@ int main(int argc, char** argv) {
        .subcommands = {TileCommand(session), FrameCommand(session), ZoomCommand(session),
                        FindCommand(session), InfoCommand(session)}},
       argc, argv);
+#ifndef MANDEL_INSTRUMENTED  // The leak check and coverage report at exit.
+  // All output has been flushed, and ninety libraries have nothing to clean up that matters.
+  std::_Exit(exit_status);
+#endif
+  return exit_status;
 }

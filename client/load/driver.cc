@@ -1,6 +1,7 @@
 #include "client/load/driver.h"
 
 #include <algorithm>
+#include <ctime>
 #include <optional>
 #include <string>
 
@@ -16,6 +17,12 @@ namespace {
 constexpr absl::Duration kTick = absl::Milliseconds(100);
 // How long after a step's end its overdue requests may still be sent.
 constexpr absl::Duration kGrace = absl::Seconds(1);
+
+absl::Duration CpuTime(clockid_t clock) {
+  timespec time = {};
+  clock_gettime(clock, &time);
+  return absl::DurationFromTimespec(time);
+}
 
 class Driver {
  public:
@@ -102,6 +109,10 @@ class Driver {
 
   Measurement Close(bool interrupted) {
     result_.interrupted = interrupted;
+    result_.client_cores =
+        absl::FDivDuration(CpuTime(CLOCK_PROCESS_CPUTIME_ID) - process_cpu_at_start_, sender_.Now());
+    result_.pacing_thread_cores =
+        absl::FDivDuration(CpuTime(CLOCK_THREAD_CPUTIME_ID) - thread_cpu_at_start_, sender_.Now());
     result_.unfinished = static_cast<int64_t>(sender_.open());
     result_.elapsed = std::max(sender_.Now() - step_.warmup, absl::ZeroDuration());
     // An open loop's last request stands for the interval after it too.
@@ -120,6 +131,8 @@ class Driver {
   Schedule schedule_;
   Measurement result_;
   Sender sender_;
+  const absl::Duration process_cpu_at_start_ = CpuTime(CLOCK_PROCESS_CPUTIME_ID);
+  const absl::Duration thread_cpu_at_start_ = CpuTime(CLOCK_THREAD_CPUTIME_ID);
 };
 
 }  // namespace

@@ -47,6 +47,8 @@ Json Figures(const Measurement& step) {
     json["first_error_by_status"][absl::StatusCodeToString(code)] = tally.first_message;
   }
   json["throughput_rps"] = step.throughput();
+  json["client_cores"] = step.client_cores;
+  json["pacing_thread_cores"] = step.pacing_thread_cores;
   json["bytes"] = step.bytes;
   json["cached_share"] = step.cached_share();
   json["latency_ms"] = TimesInMs(step.latency);

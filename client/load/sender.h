@@ -8,11 +8,9 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
-#include <map>
+#include <memory>
 #include <mutex>
 #include <string_view>
-#include <thread>
-#include <variant>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -41,38 +39,38 @@ struct Outcome {
 class Sender {
  public:
   // `destination` must outlive the sender.
-  explicit Sender(const Destination& destination) : destination_(destination) {}
+  explicit Sender(const Destination& destination);
   // Cancels the open requests.
   ~Sender();
 
   absl::Duration Now() const;
 
   // Requests that were sent and not yet collected.
-  size_t open() const { return open_.size(); }
+  size_t open() const { return sent_ - collected_; }
 
   // `due` is only passed on to the outcome.
-  void Send(const Request& request, absl::Duration due);
+  void Send(Request request, absl::Duration due);
 
   // Returns the requests that have ended, waiting no later than `until` for the first.
   std::vector<Outcome> Collect(absl::Duration until);
 
  private:
-  // A frame's call blocks, so it has a thread.
-  using Call = std::variant<PendingTile, std::jthread>;
+  class Starter;
 
-  Call Start(const Client& client, const v1::RenderTileRequest& tile, const Outcome& blank);
-  Call Start(const Client& client, const v1::RenderFrameRequest& frame, const Outcome& blank);
   // Runs on the thread that ends the call.
   void Finish(const Request& request, std::string_view data, Outcome outcome);
 
   const Destination& destination_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   uint64_t sent_ = 0;
-  std::map<uint64_t, Call> open_;
+  uint64_t collected_ = 0;
 
   std::mutex mutex_;  // Guards `ended_`.
   std::condition_variable some_ended_;
   std::vector<Outcome> ended_;
+
+  // One for each connection. Last, since every call reports to this object as it ends.
+  std::vector<std::unique_ptr<Starter>> starters_;
 };
 
 }  // namespace mandel::cli

@@ -52,6 +52,11 @@ struct Measurement {
   // How many requests the server counted meanwhile, if it is one server and answered.
   std::optional<int64_t> server_requests;
 
+  // This program's own use of the CPU during the step, in cores. One thread paces all requests, so
+  // a figure near 1 for that means that the client and not the server set the throughput.
+  double client_cores = 0;
+  double pacing_thread_cores = 0;
+
   // Of successes, timeouts and unsent requests. Quick refusals would flatter it.
   Histogram latency;
 
