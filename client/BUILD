@@ -16,10 +16,27 @@ package_group(
 
 cc_unit(
     name = "client",
-    srcs = glob(["*.cc"], exclude = ["text.cc"]),
-    hdrs = glob(["*.h"], exclude = ["frame_sink.h", "options.h", "text.h"]),
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["text.cc"],
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = [
+            "frame_sink.h",
+            "options.h",
+            "text.h",
+        ],
+    ),
     visibility = ["//visibility:public"],
-    deps = [":frame_sink", ":options", ":text", "//bazel:abseil", "//bazel:grpc", "//proto:renderer"],
+    deps = [
+        ":frame_sink",
+        ":options",
+        ":text",
+        "//bazel:abseil",
+        "//bazel:grpc",
+        "//proto:renderer",
+    ],
 )
 
 # Most of a short command's time goes to the dynamic loader, which looks for each symbol in some
@@ -39,7 +56,7 @@ cc_binary(
 cc_binary(
     name = "mandel-load",
     visibility = ["//visibility:public"],
-    deps = ["//client/load"],
+    deps = ["//client/load:main"],
 )
 
 cc_library(

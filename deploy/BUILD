@@ -1,7 +1,7 @@
 filegroup(
     name = "gpu_check_scripts",
     srcs = glob(["gpu-check/*"]),
-    visibility = ["//tests/scripts:__pkg__"],
+    visibility = ["//tests:__subpackages__"],
 )
 
 filegroup(
@@ -13,5 +13,5 @@ filegroup(
 cc_binary(
     name = "prebind",
     srcs = ["prebind.cc"],
-    visibility = ["//tests/deploy:__subpackages__"],
+    visibility = ["//tests/deploy:__pkg__"],
 )

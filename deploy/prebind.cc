@@ -29,7 +29,10 @@ class Elf {
   const char* path() const { return path_; }
   bool valid() const { return bytes_.starts_with(ELFMAG); }
   bool Save() const {
-    return std::ofstream(path_, std::ios::binary).write(bytes_.data(), std::ssize(bytes_)).flush().good();
+    return std::ofstream(path_, std::ios::binary)
+        .write(bytes_.data(), std::ssize(bytes_))
+        .flush()
+        .good();
   }
 
   std::span<Elf64_Phdr> segments() { return {At<Elf64_Phdr>(header().e_phoff), header().e_phnum}; }
@@ -96,7 +99,8 @@ void JoinReadOnlySegments(Elf& elf) {
   for (Elf64_Phdr& segment : elf.segments()) {
     if (segment.p_type != PT_LOAD) continue;
     const Elf64_Addr end = segment.p_vaddr + segment.p_memsz;
-    if ((segment.p_flags & PF_W) != 0 || segment.p_vaddr != segment.p_offset || end > kSmall) return;
+    if ((segment.p_flags & PF_W) != 0 || segment.p_vaddr != segment.p_offset || end > kSmall)
+      return;
     if (first == nullptr) {
       first = &segment;
       continue;

@@ -1,4 +1,7 @@
 exports_files(
-    ["environment.sh"],
+    [
+        "environment.sh",
+        "progress.sh",
+    ],
     visibility = ["//tests:__subpackages__"],
 )

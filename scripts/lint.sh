@@ -79,6 +79,9 @@ check_mypy() (
 
 check_helm() { charts | on_each helm lint --strict --quiet; }
 
+# An ordinary build has only this machine's cards. nvcc refuses a kernel that spills on any of them.
+check_cuda() { [[ -z $(sources -name '*.cu') ]] || bazel build --config=every-card --show_result=0 //kernels/cuda:machine_code_object; }
+
 check_clang-tidy() {
   local rules
   # A query, because a wildcard skips targets tagged `manual`.
@@ -106,7 +109,7 @@ lint() {
     format
     return
   fi
-  for tool in clang-format layers buildifier buf shellcheck biome tsc ruff mypy helm clang-tidy; do
+  for tool in clang-format layers buildifier buf shellcheck biome tsc ruff mypy helm clang-tidy cuda; do
     echo "== $tool" >&2
     "check_$tool" || failed+=("$tool")
   done

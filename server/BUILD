@@ -14,22 +14,57 @@ cc_library(
 
 cc_unit(
     name = "service",
-    srcs = ["readings.cc", "service.cc"],
-    hdrs = ["readings.h", "service.h"],
+    srcs = [
+        "readings.cc",
+        "service.cc",
+    ],
+    hdrs = [
+        "readings.h",
+        "service.h",
+    ],
     cold = True,
-    visibility = ["//server/http:__pkg__", "//server/rpc:__pkg__", "//tests:__subpackages__"],
-    deps = ["//:version", "//server/access", "//server/engine", "//server/plan", "//server/telemetry", "@conda//:absl"],
+    visibility = [
+        "//server/http:__pkg__",
+        "//server/rpc:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//:version",
+        "//server/access",
+        "//server/engine",
+        "//server/plan",
+        "//server/telemetry",
+        "@conda//:absl",
+    ],
 )
 
 # All of the server but CUDA, so that tests can link it to the emulator.
 cc_unit(
     name = "main",
-    srcs = ["main.cc", "ports.cc", "settings.cc", "stop_request.cc"],
-    hdrs = ["ports.h", "settings.h", "stop_request.h"],
+    srcs = [
+        "main.cc",
+        "ports.cc",
+        "settings.cc",
+        "stop_request.cc",
+    ],
+    hdrs = [
+        "ports.h",
+        "settings.h",
+        "stop_request.h",
+    ],
     cold = True,
-    alwayslink = True,
     visibility = ["//tests:__subpackages__"],
-    deps = [":allocator", ":service", "//:status_macros", "//client/program", "//server/devices:open_devices", "//server/http", "//server/rpc", "@conda//:absl"],
+    deps = [
+        ":allocator",
+        ":service",
+        "//:status_macros",
+        "//client/program",
+        "//server/devices:open_devices",
+        "//server/http",
+        "//server/rpc",
+        "@conda//:absl",
+    ],
+    alwayslink = True,
 )
 
 cc_binary(

@@ -42,9 +42,10 @@ void RaiseFileLimit() {
 
 std::string DescribeRates(const Rates& rates) {
   if (!rates.measured()) return "";
-  return absl::StrFormat(", at %.3g, %.3g and %.3g billion steps a second in floats, in doubles and deep",
-                         rates[NumberType::kFp32] / 1e9, rates[NumberType::kFp64] / 1e9,
-                         rates[NumberType::kPerturbation] / 1e9);
+  return absl::StrFormat(
+      ", at %.3g, %.3g and %.3g billion steps a second in floats, in doubles and deep",
+      rates[NumberType::kFp32] / 1e9, rates[NumberType::kFp64] / 1e9,
+      rates[NumberType::kPerturbation] / 1e9);
 }
 
 std::string LogDevices(const Engine& engine) {
@@ -84,7 +85,8 @@ absl::Status Serve(const Settings& settings, Service& service, Health& health, S
 
 absl::Status Run(Settings settings, StopRequest& stop, Log& log) {
   ASSIGN_OR_RETURN(const auto credentials, Credentials::Load(settings.credentials));
-  ASSIGN_OR_RETURN(OpenedDevices opened, OpenDevices(settings.devices, settings.gpu, settings.engine.threads));
+  ASSIGN_OR_RETURN(OpenedDevices opened,
+                   OpenDevices(settings.devices, settings.gpu, settings.engine.threads));
   for (const std::string& note : opened.notes) ABSL_LOG(INFO) << "--devices auto: " << note;
   Health health;
   settings.engine.on_device_failure = [&](const absl::Status& status) {

@@ -105,9 +105,10 @@ cli::Flags FlagsFor(Settings& settings) {
       Listen("http-listen", "Where to serve HTTP; port 0 picks one", settings.http_listen),
       MakeFlag("admin-listen", "HOST:PORT", "Move the probes and metrics to this plaintext port",
                "off", cli::ReadInto(ParseEndpoint, settings.admin_listen)),
-      MakeFlag("devices", "LIST",
-               "auto (every usable GPU, and the CPU where it helps), or a list of cpu, cuda and cuda:N",
-               settings.devices, cli::ReadText(settings.devices)),
+      MakeFlag(
+          "devices", "LIST",
+          "auto (every usable GPU, and the CPU where it helps), or a list of cpu, cuda and cuda:N",
+          settings.devices, cli::ReadText(settings.devices)),
       Whole("streams", "CUDA streams per GPU", settings.gpu.streams, 1, 128),
       Whole("threads", "CPU workers", engine.threads, 1, 4096),
       Mebibytes("cache-mb", "Size of the tile cache; 0 turns it off", engine.cache_bytes, 0),

@@ -6,5 +6,17 @@ cc_unit(
     hdrs = glob(["*.h"]),
     cold = True,
     visibility = ["//client:__pkg__"],
-    deps = ["//:status_macros", "//client", "//client:text", "//client/location", "//client/png", "//client/program", "//client/program:client_side", "//client/spread", "//client/zoom", "@conda//:absl", "@conda//:protobuf"],
+    deps = [
+        "//:status_macros",
+        "//client",
+        "//client:text",
+        "//client/location",
+        "//client/png",
+        "//client/program",
+        "//client/program:client_side",
+        "//client/spread",
+        "//client/zoom",
+        "@conda//:absl",
+        "@conda//:protobuf",
+    ],
 )

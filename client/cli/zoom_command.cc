@@ -95,7 +95,7 @@ absl::StatusOr<Zoom::Options> Plan(const ZoomArguments& arguments) {
 
 // Into `film`, or without one into the folder.
 absl::StatusOr<v1::RenderInfo> RenderZoom(const Session& session, Zoom::Options plan, Film* film,
-                                      const std::string& folder_path) {
+                                          const std::string& folder_path) {
   ASSIGN_OR_RETURN(const Client client, Client::Create(session.server.client));
   RenderProgress progress;
   plan.replicas = CountReplicas(session.server.client.server);
@@ -120,7 +120,8 @@ absl::Status RunZoom(const Session& session, const ZoomArguments& arguments) {
     film = Film::Start(path, size, arguments.fps, session.interrupted);
     if (!film.ok()) return film.status();
   }
-  const absl::StatusOr<v1::RenderInfo> info = RenderZoom(session, std::move(plan), film->get(), path);
+  const absl::StatusOr<v1::RenderInfo> info =
+      RenderZoom(session, std::move(plan), film->get(), path);
   if (!info.ok()) return ExplainRenderError(info.status());
   Summarize(path, *info, absl::Now() - start);
   return absl::OkStatus();

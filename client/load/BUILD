@@ -1,9 +1,58 @@
 load("//bazel:unit.bzl", "cc_unit")
 
+# What runs before and after the load.
+COMMAND_FILES = [
+    "json_report.*",
+    "main.*",
+    "run.*",
+    "settings.*",
+    "text_report.*",
+]
+
 cc_unit(
     name = "load",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//client:__pkg__", "//tests:__subpackages__"],
-    deps = ["//:status_macros", "//client", "//client:text", "//client/program", "//client/program:client_side", "//kernels:tile_grid", "//kernels/exact", "@conda//:absl", "@conda//:json", "@conda//:mpfr", "@conda//:png"],
+    srcs = glob(
+        ["*.cc"],
+        exclude = COMMAND_FILES,
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = COMMAND_FILES,
+    ),
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "//client",
+        "//client:text",
+        "//client/program",
+        "//client/program:client_side",
+        "//kernels:tile_grid",
+        "//kernels/exact",
+        "@conda//:absl",
+        "@conda//:mpfr",
+        "@conda//:png",
+    ],
+)
+
+cc_unit(
+    name = "main",
+    srcs = glob(
+        COMMAND_FILES,
+        exclude = ["*.h"],
+    ),
+    hdrs = glob(
+        COMMAND_FILES,
+        exclude = ["*.cc"],
+    ),
+    cold = True,
+    visibility = ["//client:__pkg__"],
+    deps = [
+        ":load",
+        "//:status_macros",
+        "//client",
+        "//client:text",
+        "//client/program",
+        "//client/program:client_side",
+        "@conda//:absl",
+        "@conda//:json",
+    ],
 )

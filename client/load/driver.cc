@@ -109,8 +109,8 @@ class Driver {
 
   Measurement Close(bool interrupted) {
     result_.interrupted = interrupted;
-    result_.client_cores =
-        absl::FDivDuration(CpuTime(CLOCK_PROCESS_CPUTIME_ID) - process_cpu_at_start_, sender_.Now());
+    result_.client_cores = absl::FDivDuration(
+        CpuTime(CLOCK_PROCESS_CPUTIME_ID) - process_cpu_at_start_, sender_.Now());
     result_.pacing_thread_cores =
         absl::FDivDuration(CpuTime(CLOCK_THREAD_CPUTIME_ID) - thread_cpu_at_start_, sender_.Now());
     result_.unfinished = static_cast<int64_t>(sender_.open());

@@ -30,12 +30,14 @@ class Sender::Starter {
   void Run(const std::stop_token& stop) {
     std::map<uint64_t, Call> calls;
     std::unique_lock lock(mutex_);
-    while (posted_.wait(lock, stop, [this] { return !unsent_.empty(); }) && !stop.stop_requested()) {
+    while (posted_.wait(lock, stop, [this] { return !unsent_.empty(); }) &&
+           !stop.stop_requested()) {
       const auto unsent = std::exchange(unsent_, {});
       const std::vector<uint64_t> ended = std::exchange(ended_, {});
       lock.unlock();
       for (const auto& [request, blank] : unsent) {
-        calls.emplace(blank.id, std::visit([&](const auto& r) { return Start(r, blank); }, request));
+        calls.emplace(blank.id,
+                      std::visit([&](const auto& r) { return Start(r, blank); }, request));
       }
       for (const uint64_t id : ended) calls.erase(id);
       lock.lock();

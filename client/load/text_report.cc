@@ -46,14 +46,16 @@ std::string DescribeRequests(const Measurement& step) {
 std::string Summary(const Measurement& step) {
   const double seconds = absl::ToDoubleSeconds(step.elapsed);
   const double megabytes = static_cast<double>(step.bytes) / 1e6;
-  std::string text =
-      absl::StrCat(Row("Load", DescribeLoad(step.step)), Row("Seed", absl::StrCat(step.step.seed)),
-                   Row("Requests", DescribeRequests(step)),
-                   Row("Throughput", absl::StrFormat("%.1f a second, %.1f MB/s", step.throughput(),
-                                                     seconds > 0 ? megabytes / seconds : 0)),
-                   Row("Client CPU", absl::StrFormat("%.2f cores, of which %.2f in the one thread that paces requests", step.client_cores, step.pacing_thread_cores)),
-                   Row("Cached", absl::StrFormat("%.1f%%", 100 * step.cached_share())),
-                   Row("Errors", absl::StrCat(step.errors())));
+  std::string text = absl::StrCat(
+      Row("Load", DescribeLoad(step.step)), Row("Seed", absl::StrCat(step.step.seed)),
+      Row("Requests", DescribeRequests(step)),
+      Row("Throughput", absl::StrFormat("%.1f a second, %.1f MB/s", step.throughput(),
+                                        seconds > 0 ? megabytes / seconds : 0)),
+      Row("Client CPU",
+          absl::StrFormat("%.2f cores, of which %.2f in the one thread that paces requests",
+                          step.client_cores, step.pacing_thread_cores)),
+      Row("Cached", absl::StrFormat("%.1f%%", 100 * step.cached_share())),
+      Row("Errors", absl::StrCat(step.errors())));
   for (const auto& [code, tally] : step.errors_by_status) {
     text += Row("", absl::StrCat(tally.count, " ", absl::StatusCodeToString(code), ": ",
                                  text::Printable(tally.first_message)));

@@ -5,6 +5,13 @@ cc_unit(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     cold = True,
-    visibility = ["//client:programs", "//tests:__subpackages__"],
-    deps = ["@conda//:absl", "@conda//:isal", "@conda//:png"],
+    visibility = [
+        "//client:programs",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "@conda//:absl",
+        "@conda//:isal",
+        "@conda//:png",
+    ],
 )

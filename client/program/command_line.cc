@@ -25,7 +25,8 @@ namespace {
 // since its numbers may be octal or hex and its messages repeat the user's text in full.
 class CommandParser {
  public:
-  explicit CommandParser(const Command& program) : program_(program), app_(program.summary, program.name) {
+  explicit CommandParser(const Command& program)
+      : program_(program), app_(program.summary, program.name) {
     app_.set_version_flag("--version", absl::StrCat(program.name, " ", kVersion));
     app_.require_subcommand(0, 1)->allow_extras()->footer(program.examples);
     app_.get_formatter()->enable_footer_formatting(false);

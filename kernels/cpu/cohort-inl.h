@@ -40,7 +40,8 @@ class Cohort {
   // The vectors from some lane on. Each field of Orbits has an array of its own.
   struct Fields {
     MANDEL_INLINE Orbits Load(size_t vector) const {
-      const auto load = [&](size_t field) HWY_ATTR { return hn::LoadU(DDouble(), At(field, vector)); };
+      const auto load = [&](size_t field)
+                            HWY_ATTR { return hn::LoadU(DDouble(), At(field, vector)); };
       return {{load(0), load(1)}, load(2), load(3), {load(4), load(5)}, load(kIndexField)};
     }
     MANDEL_INLINE void Store(size_t field, size_t vector, Doubles value) const {

@@ -32,7 +32,8 @@ class DeepIteration final : public Iteration {
     for (int turn = 0; turn < kTurnsPerAdvance; ++turn) {
       if (skipping_) {
         Skip();
-      } else if (row_ < sampling_.rows() && sweep_.size() < (filling_ ? kMostSwept : kFewestSwept)) {
+      } else if (row_ < sampling_.rows() &&
+                 sweep_.size() < (filling_ ? kMostSwept : kFewestSwept)) {
         filling_ = true;
         StartGroup();
       } else if (sweep_.size() > 0) {
@@ -94,15 +95,14 @@ class DeepIteration final : public Iteration {
   void HandOver(const Skippers& skippers, size_t first_index) {
     const Orbits orbits = skippers.ToOrbits(hn::Iota(DDouble(), first_index));
     const auto& [striding, escaped, inside, spent] = skippers.fates();
-    const auto doubles = [](Skippers::Mask lanes) HWY_ATTR { return hn::RebindMask(DDouble(), lanes); };
+    const auto doubles = [](Skippers::Mask lanes)
+                             HWY_ATTR { return hn::RebindMask(DDouble(), lanes); };
     skippers.ForEachStop(reference_, striding,
-                         [&](const Stop& stop, Skippers::Mask lanes) HWY_ATTR {
-                           sweep_.Add(stop.index, orbits, doubles(lanes));
-                         });
-    skippers.ForEachStop(reference_, escaped,
-                         [&](const Stop& stop, Skippers::Mask lanes) HWY_ATTR {
-                           sweep_.EndEscaped(stop.index, orbits, doubles(lanes));
-                         });
+                         [&](const Stop& stop, Skippers::Mask lanes)
+                             HWY_ATTR { sweep_.Add(stop.index, orbits, doubles(lanes)); });
+    skippers.ForEachStop(reference_, escaped, [&](const Stop& stop, Skippers::Mask lanes) HWY_ATTR {
+      sweep_.EndEscaped(stop.index, orbits, doubles(lanes));
+    });
     sweep_.EndInside(orbits, doubles(inside));
     sweep_.EndSpent(orbits, doubles(spent));
   }

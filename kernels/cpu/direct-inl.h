@@ -28,7 +28,9 @@ template <class Real>
 class DirectIteration final : public Iteration {
  public:
   DirectIteration(const Sampling& sampling, Samples& samples)
-      : sampling_(sampling), samples_(samples), column_re_(ColumnCoordinates<Real>(sampling, samples)) {}
+      : sampling_(sampling),
+        samples_(samples),
+        column_re_(ColumnCoordinates<Real>(sampling, samples)) {}
 
   bool Advance() override {
     for (int turn = 0; turn < kTurnsPerAdvance; ++turn) {
@@ -186,7 +188,8 @@ class DirectIteration final : public Iteration {
 
   // The last few samples of a patch wait on the latency of a step, and need only half the vectors.
   MANDEL_INLINE void RunGroup(size_t first, size_t count) {
-    count > kGroupVectors / 2 * kLanes ? RunVectors<kGroupVectors>(first) : RunVectors<kGroupVectors / 2>(first);
+    count > kGroupVectors / 2 * kLanes ? RunVectors<kGroupVectors>(first)
+                                       : RunVectors<kGroupVectors / 2>(first);
   }
 
   template <size_t kCount>
@@ -199,7 +202,8 @@ class DirectIteration final : public Iteration {
       for (int step = 0; step < kLegSteps; ++step) {
         // Keeps c in memory, where the FMAs can read it, and so leaves the registers to z.
         HWY_FENCE;
-        MANDEL_EACH_VECTOR(i, kCount) z[i] = Step(z[i], Points<kCapacity>::LoadFrom(c + i * kLanes));
+        MANDEL_EACH_VECTOR(i, kCount)
+        z[i] = Step(z[i], Points<kCapacity>::LoadFrom(c + i * kLanes));
       }
       MANDEL_EACH_VECTOR(i, kCount) leg_end.Store(z[i], i * kLanes);
     }
@@ -210,13 +214,15 @@ class DirectIteration final : public Iteration {
   MANDEL_INLINE hn::Mask<D> Settle(Orbits& orbits, size_t at, hn::Mask<D> lanes) {
     const Complex<V> z = leg_ends_[kLegs - 1].Load(at);
     const auto bound = hn::And(lanes, IsBound(z));
-    if (const auto escaped = hn::AndNot(bound, lanes); Any(escaped)) QueueReplay(orbits, at, escaped);
+    if (const auto escaped = hn::AndNot(bound, lanes); Any(escaped))
+      QueueReplay(orbits, at, escaped);
     orbits.z = z;
     orbits.age = orbits.age + Splat<VInt>(1);
     const auto cycled = hn::And(bound, hn::And(z.re == orbits.saved.re, z.im == orbits.saved.im));
     const auto spent = hn::RebindMask(D(), orbits.age == Splat<VInt>(last_age_));
     const auto ended = hn::Or(cycled, hn::And(bound, spent));
-    if (Any(ended)) WriteUnescaped(orbits.index, hn::BitsFromMask(D(), ended), hn::BitsFromMask(D(), cycled));
+    if (Any(ended))
+      WriteUnescaped(orbits.index, hn::BitsFromMask(D(), ended), hn::BitsFromMask(D(), cycled));
     orbits.saved = IfThenElse(hn::RebindMask(D(), SavesAtAge(orbits.age)), z, orbits.saved);
     return hn::AndNot(ended, bound);
   }
@@ -224,7 +230,8 @@ class DirectIteration final : public Iteration {
   // From the start of the leg in which each escaped.
   MANDEL_INLINE void QueueReplay(const Orbits& orbits, size_t at, hn::Mask<D> lanes) {
     Complex<V> z = orbits.z;
-    VInt steps = ShiftLeft<std::countr_zero(unsigned{kStretchSteps})>(orbits.age) + Splat<VInt>(kOpeningSteps);
+    VInt steps = ShiftLeft<std::countr_zero(unsigned{kStretchSteps})>(orbits.age) +
+                 Splat<VInt>(kOpeningSteps);
     MANDEL_EACH_VECTOR(leg, kLegs - 1) {
       const Complex<V> leg_end = leg_ends_[leg].Load(at);
       const auto bound = IsBound(leg_end);

@@ -14,8 +14,8 @@
 
 #include "kernels/math/scalar.h"
 
-// Unrolls a loop over the vectors of a group, so that they can stay in registers. Where each FMA is a
-// call, that would only slow the build.
+// Unrolls a loop over the vectors of a group, so that they can stay in registers. Where each FMA is
+// a call, that would only slow the build.
 #undef MANDEL_EACH_VECTOR
 #if HWY_NATIVE_FMA
 #define MANDEL_EACH_VECTOR(i, count) \

@@ -98,7 +98,8 @@ class QuickStride {
       if (const Lanes others = hn::AndNot(plain, before.present()); HWY_UNLIKELY(Any(others))) {
         cohort.MoveTo(eventful, first + i * kDoubleLanes, others);
       }
-      fields.Update(i, {rebases ? z.re : delta[i].re, rebases ? z.im : delta[i].im}, new_slope, steps);
+      fields.Update(i, {rebases ? z.re : delta[i].re, rebases ? z.im : delta[i].im}, new_slope,
+                    steps);
     }
   }
 

@@ -39,7 +39,8 @@ template <class Real>
 std::vector<Real> ColumnCoordinates(const Sampling& sampling, const Samples& samples) {
   std::vector<Real> coordinates(samples.stride);
   for (int i = 0; i < std::ssize(coordinates); ++i) {
-    coordinates[i] = static_cast<Real>(scalar::SampleRe(sampling, std::min(i, sampling.columns() - 1)));
+    coordinates[i] =
+        static_cast<Real>(scalar::SampleRe(sampling, std::min(i, sampling.columns() - 1)));
   }
   return coordinates;
 }

@@ -47,7 +47,8 @@ class Skippers {
   // One skip is these three in turn. Only the first and the last branch, so a caller with several
   // vectors keeps each part together, and the long chains of the second overlap.
 
-  // Moves the busy lanes to their next stops. One with no skip accurate to `bits` is left to stride.
+  // Moves the busy lanes to their next stops. One with no skip accurate to `bits` is left to
+  // stride.
   MANDEL_INLINE void Choose(const ReferenceView& reference, int32_t bits) {
     at_last_stop_ = hn::MaskFalse(DExponent());
     const Exponents w_exponent = w_.exponent + Splat<Exponents>(bits);

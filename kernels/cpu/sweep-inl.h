@@ -28,7 +28,10 @@ namespace mandel::HWY_NAMESPACE {
 class Sweep {
  public:
   Sweep(const Sampling& sampling, const ReferenceView& reference, Samples& samples)
-      : limit_(sampling.limit), smooth_(sampling.smooth), reference_(reference), samples_(samples) {}
+      : limit_(sampling.limit),
+        smooth_(sampling.smooth),
+        reference_(reference),
+        samples_(samples) {}
 
   size_t size() const { return size_; }
 
@@ -113,7 +116,7 @@ class Sweep {
 
   template <bool kSmooth>
   HWY_NOINLINE void TraceFor(const Orbits& orbits, uint32_t place, Lanes walking, Lanes escaped,
-                          Cohort* cohort) {
+                             Cohort* cohort) {
     const uint32_t end = StrideEnd(reference_, place);
     const Doubles zero = Splat<Doubles>(0);
     const Doubles one = Splat<Doubles>(1);
@@ -155,7 +158,8 @@ class Sweep {
              stops, rebases, *cohort);
       walking = hn::AndNot(stops, walking);
     }
-    const Rests rest = kSmooth ? SmoothRest(Narrow(extra_steps), Narrow(far_norm)) : Splat<Rests>(0);
+    const Rests rest =
+        kSmooth ? SmoothRest(Narrow(extra_steps), Narrow(far_norm)) : Splat<Rests>(0);
     Write(orbits.index, hn::Min(steps, Splat<Doubles>(limit_)), rest, escaped);
   }
 
@@ -194,7 +198,7 @@ class Sweep {
   const bool smooth_;
   const ReferenceView reference_;
   Samples& samples_;
-  Cohorts cohorts_;  // By place. None is empty.
+  Cohorts cohorts_;                         // By place. None is empty.
   std::vector<Cohorts::node_type> spares_;  // Empty cohorts, for their memory.
   uint32_t next_place_ = 0;
   size_t size_ = 0;

@@ -35,8 +35,7 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
     scalar::SkipAhead(sample, entry.reference, sampling, wide_delta_c,
                       stretches * kSkipsPerStretch);
   }
-  for (uint32_t i = 0;
-       i < stretches && sample.stage == DeepSample::Stage::kStriding; ++i) {
+  for (uint32_t i = 0; i < stretches && sample.stage == DeepSample::Stage::kStriding; ++i) {
     scalar::Stride(sample, entry.reference, delta_c, sampling.limit);
   }
   if (sample.running()) {

@@ -158,7 +158,9 @@ struct Walker {
 };
 
 // Each step multiplies the slope by 4 |z|^2. A stride leaves the factors of 4 to its end.
-MANDEL_INLINE double SlopeFours(uint32_t steps) { return PowerOfTwo(2 * static_cast<int32_t>(steps)); }
+MANDEL_INLINE double SlopeFours(uint32_t steps) {
+  return PowerOfTwo(2 * static_cast<int32_t>(steps));
+}
 
 // Takes one stride, or the part of it up to an escape.
 MANDEL_INLINE void Stride(DeepSample& sample, const ReferenceView& reference,

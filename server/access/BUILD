@@ -5,6 +5,14 @@ cc_unit(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     cold = True,
-    visibility = ["//server:__subpackages__", "//tests:__subpackages__"],
-    deps = ["//:status_macros", "//client/program", "@conda//:absl", "@conda//:openssl"],
+    visibility = [
+        "//server:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//:status_macros",
+        "//client/program",
+        "@conda//:absl",
+        "@conda//:openssl",
+    ],
 )

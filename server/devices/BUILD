@@ -1,12 +1,29 @@
 load("//bazel:unit.bzl", "cc_unit")
 
-package(default_visibility = ["//server:__pkg__", "//server/engine:__pkg__", "//tests:__subpackages__"])
+package(default_visibility = [
+    "//server:__pkg__",
+    "//server/engine:__pkg__",
+    "//tests:__subpackages__",
+])
 
 cc_unit(
     name = "devices",
-    srcs = glob(["*.cc"], exclude = ["open_devices.cc"]),
-    hdrs = glob(["*.h"], exclude = ["open_devices.h"]),
-    deps = ["//:status_macros", "//kernels:patch", "//kernels/cpu:patch_run", "//kernels/exact", "//server:clock", "@conda//:absl"],
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["open_devices.cc"],
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["open_devices.h"],
+    ),
+    deps = [
+        "//:status_macros",
+        "//kernels:patch",
+        "//kernels/cpu:patch_run",
+        "//kernels/exact",
+        "//server:clock",
+        "@conda//:absl",
+    ],
 )
 
 # This calls the CUDA runtime and the kernels' launchers, but links neither. A program adds
@@ -15,5 +32,14 @@ cc_unit(
     name = "open_devices",
     srcs = ["open_devices.cc"] + glob(["cuda/*.cc"]),
     hdrs = ["open_devices.h"] + glob(["cuda/*.h"]),
-    deps = [":devices", "//:status_macros", "//kernels/cpu:patch_run", "//kernels/cuda:launch", "//kernels/exact", "//kernels/math", "@conda//:absl", "@conda//:nvtx"],
+    deps = [
+        ":devices",
+        "//:status_macros",
+        "//kernels/cpu:patch_run",
+        "//kernels/cuda:launch",
+        "//kernels/exact",
+        "//kernels/math",
+        "@conda//:absl",
+        "@conda//:nvtx",
+    ],
 )

@@ -144,7 +144,10 @@ class CpuDevice final : public Device {
   void Wake(Lane lane) override { (lane == Lane::kTile ? tiles_ : frames_)->AddPump(); }
 
   DeviceInfo info() const override {
-    DeviceInfo info = {.name = kName, .description = std::string(CpuInstructionSet()), .patch_samples = kPatchSamples, .rates = rates_};
+    DeviceInfo info = {.name = kName,
+                       .description = std::string(CpuInstructionSet()),
+                       .patch_samples = kPatchSamples,
+                       .rates = rates_};
     if (workers_ != nullptr) {
       info.threads = workers_->size();
       info.busy = workers_->busy();
@@ -161,7 +164,9 @@ class CpuDevice final : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> MakeCpuDevice(const Rates& rates) { return std::make_unique<CpuDevice>(rates); }
+std::unique_ptr<Device> MakeCpuDevice(const Rates& rates) {
+  return std::make_unique<CpuDevice>(rates);
+}
 
 Rates MeasureCpu(int threads) {
   threads = std::min(threads, UsableCores());

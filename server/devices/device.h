@@ -19,9 +19,9 @@ struct DeviceInfo {
   std::string description;
   int streams = 0;
   int threads = 0;
-  int busy = 0;  // How many of either are at work now.
+  int busy = 0;               // How many of either are at work now.
   int64_t patch_samples = 0;  // The most in one of its patches.
-  Rates rates;  // Those of a CPU that works alone are not measured.
+  Rates rates;                // Those of a CPU that works alone are not measured.
 };
 
 // What a device works with. Its owner stops the workers before it destroys the device, and the

@@ -65,8 +65,8 @@ OpenedDevices OpenWhatWorks(const cuda::PoolOptions& options, int cpu_threads) {
 
 }  // namespace
 
-absl::StatusOr<OpenedDevices> OpenDevices(std::string_view names,
-                                          const cuda::PoolOptions& options, int cpu_threads) {
+absl::StatusOr<OpenedDevices> OpenDevices(std::string_view names, const cuda::PoolOptions& options,
+                                          int cpu_threads) {
   const std::string plain = absl::AsciiStrToLower(absl::StripAsciiWhitespace(names));
   if (plain == "auto") return OpenWhatWorks(options, cpu_threads);
   ASSIGN_OR_RETURN(Choice choice, ParseChoice(plain));

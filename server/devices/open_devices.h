@@ -22,7 +22,8 @@ struct OpenedDevices {
 
 // `names` is "auto" (every usable GPU, and the CPU) or a list of "cpu", "cuda" and "cuda:N". A
 // malformed list is INVALID_ARGUMENT. A named GPU that is unusable gives the cause and the cure.
-absl::StatusOr<OpenedDevices> OpenDevices(std::string_view names, const cuda::PoolOptions& options, int cpu_threads = 1);
+absl::StatusOr<OpenedDevices> OpenDevices(std::string_view names, const cuda::PoolOptions& options,
+                                          int cpu_threads = 1);
 
 }  // namespace mandel
 

@@ -13,9 +13,12 @@ namespace {
 constexpr uint32_t kFirstProbeLimit = 256;
 constexpr uint32_t kLastProbeLimit = 16'384;
 
-// On the real axis at -63/32, orbits are chaotic and never escape. So every sample runs to the limit.
+// On the real axis at -63/32, orbits are chaotic and never escape. So every sample runs to the
+// limit.
 Patch EndlessPatch(NumberType type, int rows) {
-  Patch patch = {.sampling = {.re = {-63.0 / 32, 0x1p-18}, .rect = {0, 0, kProbeColumns, rows}, .number_type = type}};
+  Patch patch = {.sampling = {.re = {-63.0 / 32, 0x1p-18},
+                              .rect = {0, 0, kProbeColumns, rows},
+                              .number_type = type}};
   if (type != NumberType::kPerturbation) return patch;
   patch.sampling.re = {1, 1};
   patch.sampling.exponent = -50;
@@ -38,7 +41,8 @@ absl::StatusOr<Rates> MeasureRates(int rows, int copies, Duration long_enough,
       patch.sampling.limit = limit;
       ASSIGN_OR_RETURN(const Duration taken, time(patch));
       const double seconds = std::chrono::duration<double>(std::max(taken, Duration(1))).count();
-      rates[type] = std::max(rates[type], 1.0 * patch.sampling.rect.area() * copies * limit / seconds);
+      rates[type] =
+          std::max(rates[type], 1.0 * patch.sampling.rect.area() * copies * limit / seconds);
       if (taken >= long_enough || limit == kLastProbeLimit) {
         ++long_probes;
       } else {

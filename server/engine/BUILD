@@ -4,6 +4,18 @@ cc_unit(
     name = "engine",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    visibility = ["//server:__subpackages__", "//tests:__subpackages__"],
-    deps = ["//:status_macros", "//kernels:patch", "//kernels/exact", "//kernels/png:png_encoder", "//server:clock", "//server/devices", "//server/plan", "@conda//:absl"],
+    visibility = [
+        "//server:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//:status_macros",
+        "//kernels:patch",
+        "//kernels/exact",
+        "//kernels/png:png_encoder",
+        "//server:clock",
+        "//server/devices",
+        "//server/plan",
+        "@conda//:absl",
+    ],
 )

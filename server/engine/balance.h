@@ -1,9 +1,9 @@
 // Keeps a device from taking a patch that the others would finish sooner. Not thread-safe.
 //
 // Devices pull work whenever they have room, and a GPU has room for a whole frame. Left to that, a
-// card that is weak in doubles would leave sixty cores idle, and one core would hold up a frame that
-// a strong card had all but finished. So a device takes a patch only if, by the time that it would
-// end it, the others could not have done all the work that waits.
+// card that is weak in doubles would leave sixty cores idle, and one core would hold up a frame
+// that a strong card had all but finished. So a device takes a patch only if, by the time that it
+// would end it, the others could not have done all the work that waits.
 //
 // That also leaves the CPU to encode whenever encoding is what holds a GPU up, since no work waits
 // for a device then. The estimates take every sample to need as many steps as any other.

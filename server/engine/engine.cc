@@ -19,16 +19,17 @@ constexpr int64_t kIdleReferencesInBudget = 8;
 Engine::Engine(Options options, std::vector<std::unique_ptr<Device>> devices)
     : options_(std::move(options)),
       admission_({options_.max_queued, options_.memory_bytes}, [this] { references_.DropIdle(); }),
-      scheduler_([this](Lane lane) {
-        for (const auto& device : devices_) device->Wake(lane);
-      },
-      [this](Lane lane, std::string name) {
-        workers_.Post(Lane::kTile, [this, lane, name = std::move(name)] {
-          for (const auto& device : devices_) {
-            if (device->info().name == name) device->Wake(lane);
-          }
-        });
-      }),
+      scheduler_(
+          [this](Lane lane) {
+            for (const auto& device : devices_) device->Wake(lane);
+          },
+          [this](Lane lane, std::string name) {
+            workers_.Post(Lane::kTile, [this, lane, name = std::move(name)] {
+              for (const auto& device : devices_) {
+                if (device->info().name == name) device->Wake(lane);
+              }
+            });
+          }),
       tiles_(options_.cache_bytes, admission_,
              [this](Plan plan, const Caller& caller, const Banding& banding) {
                return Start(std::move(plan), Lane::kTile, caller, banding, {});

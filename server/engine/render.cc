@@ -91,7 +91,8 @@ Work Render::Uncut() {
   const std::scoped_lock lock(mutex_);
   if (!CanCut()) return {};
   const auto top = [&](int band) { return std::min(band * banding_.rows, plan_.rect().height); };
-  int64_t pixels = int64_t{top(bands_sent_ + banding_.window) - top(bands_started_)} * plan_.rect().width;
+  int64_t pixels =
+      int64_t{top(bands_sent_ + banding_.window) - top(bands_started_)} * plan_.rect().width;
   if (HasUncutBand()) {
     const Band& band = *bands_.back();
     pixels += int64_t{band.rect.width - band.columns_cut} * band.rect.height;

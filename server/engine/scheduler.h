@@ -47,8 +47,8 @@ class Scheduler final : public PatchSource {
     Work work_;
   };
 
-  // `wake` tells the devices of new patches. It is called with no lock held. `recall` must soon tell
-  // one device to ask again. It is called under the locks of the scheduler and of any device.
+  // `wake` tells the devices of new patches. It is called with no lock held. `recall` must soon
+  // tell one device to ask again. It is called under the locks of the scheduler and of any device.
   Scheduler(std::function<void(Lane)> wake, std::function<void(Lane, std::string device)> recall)
       : wake_(std::move(wake)), recall_(std::move(recall)) {}
 

@@ -15,8 +15,14 @@ SOCKET_FILES = [
 # From the bytes of a request to those of its reply, with no socket.
 cc_unit(
     name = "protocol",
-    srcs = glob(["*.cc"], exclude = SOCKET_FILES),
-    hdrs = glob(["*.h"], exclude = SOCKET_FILES),
+    srcs = glob(
+        ["*.cc"],
+        exclude = SOCKET_FILES,
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = SOCKET_FILES,
+    ),
     deps = [
         "//:status_macros",
         "//:version",
@@ -34,8 +40,14 @@ cc_unit(
 
 cc_unit(
     name = "http",
-    srcs = glob(SOCKET_FILES, exclude = ["*.h"]),
-    hdrs = glob(SOCKET_FILES, exclude = ["*.cc"]),
+    srcs = glob(
+        SOCKET_FILES,
+        exclude = ["*.h"],
+    ),
+    hdrs = glob(
+        SOCKET_FILES,
+        exclude = ["*.cc"],
+    ),
     # Without it, Asio's calls return each error as well as storing it, and the copy must be used.
     local_defines = ["BOOST_ASIO_NO_DEPRECATED"],
     deps = [

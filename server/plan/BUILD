@@ -4,6 +4,17 @@ cc_unit(
     name = "plan",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    visibility = ["//server:__subpackages__", "//tests:__subpackages__"],
-    deps = ["//:status_macros", "//kernels:patch", "//kernels:tile_grid", "//kernels/exact", "//kernels/math", "@conda//:absl", "@conda//:json"],
+    visibility = [
+        "//server:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//:status_macros",
+        "//kernels:patch",
+        "//kernels:tile_grid",
+        "//kernels/exact",
+        "//kernels/math",
+        "@conda//:absl",
+        "@conda//:json",
+    ],
 )

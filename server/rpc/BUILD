@@ -4,6 +4,20 @@ cc_unit(
     name = "rpc",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    visibility = ["//server:__pkg__", "//tests:__subpackages__"],
-    deps = ["//:status_macros", "//:version", "//proto:health", "//proto:messages", "//server:service", "//server/access", "//server/engine", "//server/plan", "@conda//:absl", "@conda//:grpc"],
+    visibility = [
+        "//server:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//:status_macros",
+        "//:version",
+        "//proto:health",
+        "//proto:messages",
+        "//server:service",
+        "//server/access",
+        "//server/engine",
+        "//server/plan",
+        "@conda//:absl",
+        "@conda//:grpc",
+    ],
 )

@@ -4,6 +4,15 @@ cc_unit(
     name = "telemetry",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    visibility = ["//server:__subpackages__", "//tests:__subpackages__"],
-    deps = ["//client:text", "//server/engine", "@conda//:absl", "@conda//:json", "@conda//:prometheus"],
+    visibility = [
+        "//server:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//client:text",
+        "//server/engine",
+        "@conda//:absl",
+        "@conda//:json",
+        "@conda//:prometheus",
+    ],
 )

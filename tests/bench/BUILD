@@ -1,4 +1,5 @@
 load("//bazel:cuda.bzl", "cuda_library")
+load("//bazel:unit.bzl", "cc_unit")
 
 package(default_testonly = True)
 
@@ -8,38 +9,52 @@ cuda_library(
     hdrs = ["plain_gpu.h"],
     fmad = True,
     deps = ["//kernels:patch"],
+    alwayslink = True,
 )
 
-cc_binary(
-    name = "bench",
-    srcs = [
-        "deep_rows.cc",
-        "gpu_rows.cc",
-        "host_rows.cc",
-        "http_rows.cc",
-        "kernel_rows.cc",
+# It includes itself for each instruction set, and so can be no part of a unit.
+cc_library(
+    name = "fma_rate",
+    srcs = ["fma_rate.cc"],
+    hdrs = ["fma_rate.h"],
+    deps = ["//kernels/cpu:patch_run"],
+)
+
+# Outside the unit, so that no change to ours can change how it is compiled.
+cc_library(
+    name = "plain",
+    srcs = ["plain.cc"],
+    hdrs = ["plain.h"],
+    deps = [
+        "//kernels:patch",
+        "@conda//:png",
+    ],
+)
+
+cc_unit(
+    name = "main",
+    srcs = glob(["*_rows.cc"]) + [
         "load.cc",
-        "load.h",
         "main.cc",
-        "plain.cc",
-        "plain.h",
         "report.cc",
+    ],
+    hdrs = [
+        "load.h",
+        "plain_gpu.h",
         "report.h",
         "rows.h",
-        "service_rows.cc",
         "views.h",
     ],
     deps = [
-        ":plain_gpu",
+        ":fma_rate",
+        ":plain",
         "//:status_macros",
         "//client/program",
         "//kernels/cpu:patch_run",
         "//kernels/cuda:launch",
-        "//kernels/cuda:machine_code",
         "//kernels/exact",
         "//server:allocator",
         "//server:service",
-        "//server/devices:open_devices",
         "//server/devices",
         "//server/devices:open_devices",
         "//server/engine",
@@ -53,6 +68,39 @@ cc_binary(
         "@conda//:absl",
         "@conda//:benchmark",
         "@conda//:json",
-        "@conda//:png",
+    ],
+    alwayslink = True,
+)
+
+cc_binary(
+    name = "bench",
+    deps = [
+        ":main",
+        ":plain_gpu",
+        "//kernels/cuda:machine_code",
+    ],
+)
+
+cc_library(
+    name = "emulated_plain_gpu",
+    srcs = ["emulated_plain_gpu.cc"],
+    hdrs = ["plain_gpu.h"],
+    textual_hdrs = ["plain_gpu.cu"],
+    deps = [
+        "//kernels:patch",
+        "//tests/cuda_emulator",
+    ],
+    alwayslink = True,
+)
+
+# For testing the GPU check. Its figures mean nothing.
+cc_binary(
+    name = "emulated-bench",
+    visibility = ["//tests/gpu:__pkg__"],
+    deps = [
+        ":emulated_plain_gpu",
+        ":main",
+        "//tests/cuda_emulator:from_environment",
+        "//tests/devices:emulated_kernels",
     ],
 )

@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numeric>
 
 #include "absl/log/absl_check.h"
+#include "absl/strings/str_cat.h"
 #include "kernels/exact/decimal.h"
 #include "kernels/exact/rational.h"
 #include "server/devices/open_devices.h"
-#include "tests/bench/plain.h"
 #include "tests/bench/rows.h"
 #include "tests/bench/views.h"
 #include "tests/engine/rig.h"
@@ -21,15 +20,6 @@ constexpr std::pair<const char*, double> kImagina[] = {
     {"flake_e157", 203}, {"e318", 451}, {"e533", 299}, {"e1000", 158}};
 constexpr double kImaginaMean = 376;
 
-// The time that one plain iteration for each of `pixels` takes.
-double UnitMilliseconds(int64_t pixels) {
-  FrameSpec view = NamedView("spiral_e10", Format::kCounts);
-  view.width = view.height = 128;
-  std::vector<uint32_t> counts;
-  const double time = CpuMilliseconds([&] { counts = PlainCounts(MustPlan(view).whole.sampling); });
-  return time * pixels / std::accumulate(counts.begin(), counts.end(), 0.0);
-}
-
 // Each has a new engine, and so pays for its reference orbit.
 double CpuTime(const FrameSpec& view) {
   const auto engine = CpuEngine();
@@ -41,6 +31,23 @@ double GeometricMean(const std::function<double(const FrameSpec&)>& measure) {
   for (const auto& [name, units] : kImagina)
     logs += std::log(measure(NamedView(name, Format::kCounts)));
   return std::exp(logs / std::size(kImagina));
+}
+
+// The same view on each side of the last spacing that doubles serve.
+Row CliffRow(const std::string& name) {
+  const auto pixel_time = [&name](int side, NumberType type) {
+    FrameSpec view = NamedView(name, Format::kCounts);
+    std::get<FrameSpec::Centre>(view.view).radius = FormatDecimal(ScaleByPowerOfTwo(1, -35), 30);
+    view.width = view.height = side;
+    view.options.iterations = 20'000;
+    ABSL_CHECK(MustPlan(view).whole.sampling.number_type == type);
+    return Measurement{absl::StrCat(name, " at ", side), "ns", 11,
+                       [=] { return 1e6 * CpuTime(view) / side / side; }};
+  };
+  return {.title = "A pixel at the centre of `" + name + "`: just past 2⁻⁴⁴ / just before",
+          .value = pixel_time(1048, NumberType::kPerturbation),
+          .over = pixel_time(1000, NumberType::kFp64),
+          .at_most = 3};
 }
 
 Row BlockRow() {
@@ -70,9 +77,9 @@ Row BlockRow() {
 }  // namespace
 
 Rows DeepRows() {
-  const Measurement unit = {"a unit for each pixel", "ms", 15,
+  const Measurement unit = {"a unit for each pixel", "ms", 5,
                             [] { return UnitMilliseconds(int64_t{1024} * 1024); }};
-  Rows rows;
+  Rows rows = {CliffRow("e14"), CliffRow("e28"), CliffRow("e39")};
   for (const auto& [name, units] : kImagina) {
     const FrameSpec view = NamedView(name, Format::kCounts);
     rows.push_back(

@@ -10,6 +10,7 @@
 #include "kernels/cuda/launch.h"
 #include "server/devices/cuda/discovery.h"
 #include "server/devices/cuda/handles.h"
+#include "server/devices/cuda/stream_pool.h"
 #include "tests/bench/load.h"
 #include "tests/bench/plain.h"
 #include "tests/bench/plain_gpu.h"
@@ -20,6 +21,8 @@
 
 namespace mandel::bench {
 namespace {
+
+constexpr int kDefaultStreams = cuda::PoolOptions().streams;
 
 void Must(cudaError_t error) { ABSL_CHECK_OK(cuda::Check(error)); }
 
@@ -102,7 +105,7 @@ KernelRun RunOurKernel(int side) {
   return {milliseconds, std::accumulate(copied.get(), copied.get() + samples, 0.0)};
 }
 
-Rows KernelTimeRows(int side) {
+std::pair<Row, Row> KernelTimeRows(int side) {
   const auto our_rate = [side] {
     const KernelRun run = RunOurKernel(side);
     return run.iterations / run.milliseconds / 1e6;
@@ -133,7 +136,7 @@ Rows KernelTimeRows(int side) {
            1.5}};
 }
 
-Arguments GpuServer(const Setup& setup, int streams = 8) {
+Arguments GpuServer(const Setup& setup, int streams = kDefaultStreams) {
   return setup.server +
          Arguments{"--devices", "cuda:0", "--cache-mb", "0", "--streams", absl::StrCat(streams)};
 }
@@ -154,7 +157,7 @@ void RenderPlainly(const Sampling& sampling) {
 }
 
 // libpng takes minutes over all ten, so the short form has the same two frames on both sides.
-Row RedGrapesRow(const Setup& setup) {
+Row GpuRedGrapesRow(const Setup& setup) {
   std::vector<FrameSpec> frames;
   for (int number = 1; number <= 10; ++number) {
     if (setup.full || number % 5 == 3) frames.push_back(RedGrapesFrame(number, setup.gpu_side));
@@ -190,23 +193,51 @@ LoadResult ViewerLoad(const Setup& setup, int streams, int concurrency) {
                   "--connections", "8", "--warmup", "500ms", "--duration", "2s"});
 }
 
+Row ThroughputRow(const Setup& setup, int streams) {
+  const std::string title = absl::StrCat("Uncached `viewer` tiles with --streams ", streams);
+  const auto take = [=] {
+    const LoadResult result = ViewerLoad(setup, streams, 256);
+    return Reading(result.throughput_rps, result.client_cpu);
+  };
+  return {.title = title,
+          .value = {title, "tiles/s", 1, take},
+          .at_least = streams == kDefaultStreams ? std::optional(20'000.0) : std::nullopt};
+}
+
+// Whether the CPU's help costs anything.
+Row AutoRow(const Setup& setup) {
+  const auto frame_time = [&setup](const std::string& devices) {
+    return Measurement{"a frame on " + devices, "ms", 3, [=] {
+                         const ServerProcess server(setup.server + Arguments{"--devices", devices});
+                         const Client client = Client::Create({.server = server.address()}).value();
+                         ABSL_CHECK_OK(client.GetServerInfo());
+                         FrameSpec frame = NamedView("seahorse_e7", Format::kPng);
+                         frame.width = frame.height = setup.gpu_side;
+                         return WallMilliseconds([&] { ABSL_CHECK_OK(Fetch(client, frame)); });
+                       }};
+  };
+  return {.title = "`seahorse_e7` through gRPC: --devices auto / cuda",
+          .value = frame_time("auto"),
+          .over = frame_time("cuda"),
+          .at_most = 1.05};
+}
+
 }  // namespace
 
+// The most valuable first, since a run may be cut short.
 Rows GpuRows(const Setup& setup) {
-  Rows rows = KernelTimeRows(setup.gpu_side);
-  rows.push_back(RedGrapesRow(setup));
-  rows.push_back(DeepGpuRow(setup));
-  rows.push_back(
-      {.title = "p50 of a lone `viewer` tile",
-       .value = {"lone tile", "ms", 1, [setup] { return ViewerLoad(setup, 8, 1).p50_ms; }},
-       .at_most = 1.5});
-  for (const int streams : {1, 2, 4, 8, 16}) {
-    const std::string title = absl::StrCat("Uncached `viewer` tiles with --streams ", streams);
-    rows.push_back({.title = title,
-                    .value = {title, "tiles/s", 1,
-                              [=] { return ViewerLoad(setup, streams, 256).throughput_rps; }},
-                    .at_least = streams == 8 ? std::optional(20'000.0) : std::nullopt});
-  }
+  const auto [kernel_rate, kernel_time] = KernelTimeRows(setup.gpu_side);
+  const auto lone_tile = [setup] { return ViewerLoad(setup, kDefaultStreams, 1).p50_ms; };
+  Rows rows = {kernel_rate,
+               ThroughputRow(setup, kDefaultStreams),
+               {.title = "p50 of a lone `viewer` tile",
+                .value = {"lone tile", "ms", 1, lone_tile},
+                .at_most = 1.5},
+               DeepGpuRow(setup),
+               kernel_time,
+               AutoRow(setup)};
+  for (const int streams : {1, 2, 4, 16}) rows.push_back(ThroughputRow(setup, streams));
+  rows.push_back(GpuRedGrapesRow(setup));
   return rows;
 }
 

@@ -1,9 +1,11 @@
 #include <benchmark/benchmark.h>
 
 #include <memory>
+#include <numeric>
 
 #include "server/engine/banding.h"
 #include "server/engine/picture_encoder.h"
+#include "tests/bench/fma_rate.h"
 #include "tests/bench/plain.h"
 #include "tests/bench/rows.h"
 #include "tests/bench/views.h"
@@ -27,6 +29,27 @@ Row CountsRow(const std::string& name, std::optional<double> at_least) {
           {"plain " + name, "ms", 3, plain},
           {{name, "ms", 9, ours}},
           at_least};
+}
+
+// A step is three FMAs and an addition, so a quarter of the FMA rate is the limit of a core whose
+// additions share their ports. One that has ports for them can reach 133% of it.
+Row FmaLimitRow() {
+  const FrameSpec view = NamedView("spiral_e10", Format::kCounts);
+  const auto ours = [view] {
+    static const std::vector<uint32_t> counts = oracle::DecodeCounts(RenderOnCpu(view).bytes);
+    const auto engine = CpuEngine();
+    return std::accumulate(counts.begin(), counts.end(), 0.0) / 1e6 /
+           CpuMilliseconds([&] { Drain(*engine, view); });
+  };
+  const auto limit = [] {
+    double fmas = 0;
+    const double milliseconds = CpuMilliseconds([&] { fmas = RunFmas(); });
+    return fmas / 4 / 1e6 / milliseconds;
+  };
+  return {"`spiral_e10` counts: our rate / the core's FMA rate over four",
+          {"our rate", "G/s", 9, ours},
+          {{"FMA limit", "G/s", 9, limit}},
+          0.75};
 }
 
 struct Subject {
@@ -85,9 +108,18 @@ Measurement EncodedSize(const std::string& name, size_t (*encode)(const Subject&
 
 }  // namespace
 
+double UnitMilliseconds(int64_t units) {
+  FrameSpec view = NamedView("spiral_e10", Format::kCounts);
+  view.width = view.height = 128;
+  std::vector<uint32_t> counts;
+  const double time = CpuMilliseconds([&] { counts = PlainCounts(MustPlan(view).whole.sampling); });
+  return time * units / std::accumulate(counts.begin(), counts.end(), 0.0);
+}
+
 Rows KernelRows() {
   return {
       CountsRow("spiral_e10", 17),
+      FmaLimitRow(),
       CountsRow("home", 90),
       // Never used in tuning, to show that the gains are not particular to the two above.
       CountsRow("seahorse_e7", std::nullopt),

@@ -11,6 +11,7 @@ struct LoadResult {
   double requests = 0;
   double throughput_rps = 0;
   double p50_ms = 0;
+  std::string client_cpu;  // In words.
 };
 
 // Runs mandel-load with a fixed seed, and ends the program if any request fails.

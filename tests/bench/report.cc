@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <cstdio>
 #include <ctime>
 #include <map>
 
@@ -12,22 +13,19 @@
 namespace mandel::bench {
 namespace {
 
-using Medians = std::map<std::string, double>;
+using Medians = std::map<std::string, Reading>;
 
 class MedianKeeper final : public benchmark::BenchmarkReporter {
  public:
   explicit MedianKeeper(Medians& medians) : medians_(medians) {}
 
-  bool ReportContext(const Context& context) override {
-    PrintBasicContext(&GetErrorStream(), context);
-    return true;
-  }
+  bool ReportContext(const Context&) override { return true; }
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
       if (run.repetitions > 1 && run.aggregate_name != "median") continue;
-      medians_[run.run_name.function_name] = run.counters.at("value");
-      absl::FPrintF(stderr, "Measured %s\n", run.run_name.function_name);
+      medians_.emplace(run.run_name.function_name,
+                       Reading(run.counters.at("value"), run.report_label));
     }
   }
 
@@ -35,10 +33,13 @@ class MedianKeeper final : public benchmark::BenchmarkReporter {
   Medians& medians_;
 };
 
-void Register(const Measurement& measurement, Medians& medians) {
-  if (!medians.emplace(measurement.name, NAN).second) return;
+void Register(const Measurement& measurement) {
   const auto run = [take = measurement.take](benchmark::State& state) {
-    while (state.KeepRunning()) state.counters["value"] = take();
+    while (state.KeepRunning()) {
+      const Reading reading = take();
+      state.counters["value"] = reading.value;
+      state.SetLabel(reading.note);
+    }
   };
   benchmark::RegisterBenchmark(measurement.name, run)
       ->Iterations(1)
@@ -52,8 +53,8 @@ std::string Figure(double value, const std::string& unit) {
 }
 
 void Print(const Row& row, const Medians& medians) {
-  const double value = medians.at(row.value.name);
-  const double over = row.over ? medians.at(row.over->name) : 1;
+  const auto& [value, note] = medians.at(row.value.name);
+  const double over = row.over ? medians.at(row.over->name).value : 1;
   const double figure = value / over;
   const std::string unit = row.over ? "x" : " " + row.value.unit;
   std::string target = "none";
@@ -67,7 +68,7 @@ void Print(const Row& row, const Medians& medians) {
     return void(absl::PrintF("| %s | | | %s | skipped |\n", row.title, target));
   const std::string parts =
       row.over ? Figure(value, " " + row.value.unit) + " / " + Figure(over, " " + row.over->unit)
-               : "";
+               : note;
   absl::PrintF("| %s | %s | %s | %s | %s |\n", row.title, parts, Figure(figure, unit), target,
                verdict);
 }
@@ -75,20 +76,23 @@ void Print(const Row& row, const Medians& medians) {
 }  // namespace
 
 void Report(const Rows& rows) {
-  Medians medians;
-  for (const Row& row : rows) {
-    Register(row.value, medians);
-    if (row.over) Register(*row.over, medians);
-  }
   std::string program = "bench";
   std::string shuffle = "--benchmark_enable_random_interleaving";
   char* argv[] = {program.data(), shuffle.data()};
   int argc = 2;
   benchmark::Initialize(&argc, argv);
-  MedianKeeper keeper(medians);
-  benchmark::RunSpecifiedBenchmarks(&keeper);
   absl::PrintF("| Row | Medians | Figure | Target | |\n| --- | --- | --- | --- | --- |\n");
-  for (const Row& row : rows) Print(row, medians);
+  for (const Row& row : rows) {
+    std::fflush(stdout);
+    Register(row.value);
+    if (row.over) Register(*row.over);
+    Medians medians;
+    MedianKeeper keeper(medians);
+    benchmark::RunSpecifiedBenchmarks(&keeper);
+    benchmark::ClearRegisteredBenchmarks();
+    Print(row, medians);
+  }
+  std::fflush(stdout);
 }
 
 double CpuMilliseconds(const std::function<void()>& work) {

@@ -1,5 +1,5 @@
 // Rows of the speed report. Each row compares one measurement with another from the same run.
-// Google Benchmark repeats the measurements in random order, and the report uses their medians.
+// Google Benchmark repeats a row's measurements in random order, and the report uses their medians.
 
 #ifndef MANDEL_TESTS_BENCH_REPORT_H_
 #define MANDEL_TESTS_BENCH_REPORT_H_
@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "tests/rig/process.h"
@@ -17,6 +18,8 @@ struct Setup {
   Arguments server;
   Arguments mandel;
   Arguments load;
+  // The `mandel` of another install to compare with, if there is one.
+  std::optional<Arguments> baseline_mandel;
   std::string scratch_folder;
   int cores = 1;
   // Runs the rows that have a shortened form in full.
@@ -25,13 +28,19 @@ struct Setup {
   int gpu_side = 4096;
 };
 
+struct Reading {
+  // NOLINTNEXTLINE(google-explicit-constructor): most readings are just a number.
+  Reading(double value, std::string note = "") : value(value), note(std::move(note)) {}
+
+  double value;  // NaN if it cannot be taken here, as when a peer is not installed.
+  std::string note;
+};
+
 struct Measurement {
-  // Measurements with one name are taken once, for all rows that have them.
   std::string name;
   std::string unit;
   int repetitions = 1;
-  // NaN if it cannot be taken here, as when a peer is not installed.
-  std::function<double()> take;
+  std::function<Reading()> take;
 };
 
 struct Row {
@@ -45,7 +54,7 @@ struct Row {
 
 using Rows = std::vector<Row>;
 
-// Measures the rows and prints them. A miss is not an error.
+// Measures the rows in order, and prints each as soon as it is done. A miss is not an error.
 void Report(const Rows& rows);
 
 // The CPU time of this process, or the time on the clock, that `work` takes.

@@ -7,6 +7,9 @@
 
 namespace mandel::bench {
 
+// The time of so many plain iterations.
+double UnitMilliseconds(int64_t units);
+
 // In this process, on one thread.
 Rows KernelRows();
 Rows DeepRows();

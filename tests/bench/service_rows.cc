@@ -20,8 +20,8 @@ namespace mandel::bench {
 namespace {
 
 // A server with no cache that has already served a request, and a client of it.
-struct Service {
-  Service(const Setup& setup, int threads)
+struct CpuService {
+  CpuService(const Setup& setup, int threads)
       : server(setup.server + Arguments{"--devices", "cpu", "--cache-mb", "0", "--threads",
                                         absl::StrCat(threads)}),
         client(Client::Create({.server = server.address()}).value()) {
@@ -38,7 +38,7 @@ struct Service {
   Client client;
 };
 
-Arguments FrameCommand(const Setup& setup, const Service& service, const FrameSpec& frame,
+Arguments FrameCommand(const Setup& setup, const CpuService& service, const FrameSpec& frame,
                        const std::string& output) {
   const auto& [re, im, radius] = std::get<FrameSpec::Centre>(frame.view);
   return setup.mandel + Arguments{"--server",
@@ -80,7 +80,7 @@ Row XaosRow(const Setup& setup) {
     return 1e3 * ending.cpu_seconds;
   };
   const auto ours = [=] {
-    const Service service(setup, 1);
+    const CpuService service(setup, 1);
     Ending client;
     const double server_ms = service.ServerCpuMilliseconds([&] {
       client = MustExecute(FrameCommand(setup, service, view, setup.scratch_folder + "/frame.png"));
@@ -90,7 +90,36 @@ Row XaosRow(const Setup& setup) {
   return {"`seahorse_e2` to a PNG file: XaoS / our client and server",
           {"XaoS", "ms", 5, xaos},
           {{"seahorse_e2 to a file", "ms", 9, ours}},
-          12};
+          13};
+}
+
+Rows CommandRows(const Setup& setup) {
+  const auto command_time = [&setup](const std::string& name,
+                                     const std::optional<Arguments>& mandel) {
+    return Measurement{name, "ms", 9, [=]() -> double {
+                         if (!mandel) return NAN;
+                         const ServerProcess server(setup.server + Arguments{"--devices", "cpu"});
+                         const Arguments command =
+                             *mandel + Arguments{"--server", server.address(),
+                                                 "tile",     "3",
+                                                 "5",        "2",
+                                                 "-o",       setup.scratch_folder + "/tile.png"};
+                         MustExecute(command);  // Fills the cache.
+                         constexpr int kRuns = 10;
+                         double seconds = 0;
+                         for (int run = 0; run < kRuns; ++run)
+                           seconds += MustExecute(command).cpu_seconds;
+                         return 1e3 * seconds / kRuns;
+                       }};
+  };
+  const Measurement ours = command_time("our command", setup.mandel);
+  return {{.title = "The `mandel` process for a cached tile / a million plain iterations",
+           .value = ours,
+           .over = {{"a million units", "ms", 9, [] { return UnitMilliseconds(1'000'000); }}}},
+          {.title = "The `mandel` process for a cached tile: ours / the baseline's",
+           .value = ours,
+           .over = command_time("the baseline's command", setup.baseline_mandel),
+           .at_most = 0.6}};
 }
 
 Row RedGrapesRow(const Setup& setup) {
@@ -105,7 +134,7 @@ Row RedGrapesRow(const Setup& setup) {
     });
   };
   const auto ours = [=] {
-    const Service service(setup, 1);
+    const CpuService service(setup, 1);
     double client_ms = 0;
     const double server_ms = service.ServerCpuMilliseconds([&] {
       for (int number = 1; number <= 10; ++number) {
@@ -130,7 +159,7 @@ TileSpec CostlyTile() {
 Row OverheadRow(const Setup& setup) {
   constexpr int kTiles = 10;
   const auto served = [=] {
-    const Service service(setup, 1);
+    const CpuService service(setup, 1);
     return service.ServerCpuMilliseconds([&] {
       for (int i = 0; i < kTiles; ++i) ABSL_CHECK_OK(Fetch(service.client, CostlyTile()));
     }) / kTiles;
@@ -152,7 +181,7 @@ Row ScalingRow(const Setup& setup) {
   const auto throughput = [setup](int workers) {
     return Measurement{
         absl::StrCat("tiles on ", workers, " workers"), "tiles/s", 3, [=] {
-          const Service service(setup, workers);
+          const CpuService service(setup, workers);
           std::vector<PendingTile> tiles;
           const int count = 30 * workers;
           return count * 1e3 / WallMilliseconds([&] {
@@ -166,7 +195,7 @@ Row ScalingRow(const Setup& setup) {
           throughput(setup.cores), throughput(1), 0.9 * setup.cores};
 }
 
-double TileP99(const Service& service) {
+double TileP99(const CpuService& service) {
   std::vector<double> times(200);
   for (double& time : times)
     time = WallMilliseconds([&] { ABSL_CHECK_OK(Fetch(service.client, CostlyTile())); });
@@ -176,7 +205,7 @@ double TileP99(const Service& service) {
 
 Row LatencyRow(const Setup& setup) {
   const auto beside_frame = [=] {
-    const Service service(setup, setup.cores);
+    const CpuService service(setup, setup.cores);
     FrameSpec frame = NamedView("seahorse_e4", Format::kPng);
     frame.width = frame.height = 16'384;
     const std::jthread frames([&](const std::stop_token& stop) {
@@ -189,7 +218,7 @@ Row LatencyRow(const Setup& setup) {
   };
   return {.title = "`tile_z33` p99: beside a 16,384² frame / alone",
           .value = {"p99 beside a frame", "ms", 3, beside_frame},
-          .over = {{"p99 alone", "ms", 3, [=] { return TileP99(Service(setup, setup.cores)); }}},
+          .over = {{"p99 alone", "ms", 3, [=] { return TileP99(CpuService(setup, setup.cores)); }}},
           .at_most = 3};
 }
 
@@ -199,7 +228,7 @@ Rows MemoryRows(const Setup& setup) {
     double client_mib = 0;
   };
   const auto measure = [setup] {
-    const Service service(setup, setup.cores);
+    const CpuService service(setup, setup.cores);
     const double idle_mib = service.server.peak_memory_mib();
     FrameSpec frame = NamedView("home", Format::kPng);
     frame.width = frame.height = 32'768;
@@ -224,6 +253,7 @@ Rows MemoryRows(const Setup& setup) {
 Rows ServiceRows(const Setup& setup) {
   Rows rows = {XaosRow(setup), RedGrapesRow(setup), OverheadRow(setup), ScalingRow(setup),
                LatencyRow(setup)};
+  std::ranges::copy(CommandRows(setup), std::back_inserter(rows));
   std::ranges::copy(MemoryRows(setup), std::back_inserter(rows));
   return rows;
 }

@@ -53,6 +53,8 @@ TEST_F(MandelLoadTest, ReportsExactlyTheRequestsThatTheServerSaw) {
     EXPECT_EQ(report["errors"], 0);
     EXPECT_EQ(report["errors_by_status"], Json::object());
     EXPECT_GT(report["throughput_rps"], 0);
+    EXPECT_GT(report["pacing_thread_cores"], 0);
+    EXPECT_GT(report["client_cores"], report["pacing_thread_cores"]);
     for (const char* name : {"p50", "p90", "p99", "p999", "max"}) {
       EXPECT_GT(report["latency_ms"].at(name), 0);
     }

@@ -1,5 +1,9 @@
 #include "tests/cuda_emulator/driver.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -71,6 +75,12 @@ cudaError_t Driver::BeginQuery() {
 
 cudaError_t Driver::BeginCall(int device) {
   if (const cudaError_t error = BeginQuery()) return error;
+  if (!options.exclusive_file.empty() && !has_gpus_alone) {
+    // The lock lasts as long as the process, as a context does.
+    const int file = open(options.exclusive_file.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+    has_gpus_alone = flock(file, LOCK_EX | LOCK_NB) == 0;
+    if (!has_gpus_alone) return close(file), cudaErrorDevicesUnavailable;
+  }
   return devices[device].sticky_error;
 }
 

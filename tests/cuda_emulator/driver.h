@@ -102,6 +102,7 @@ class Driver {
   Script script;
   Counters counters;
   int64_t calls = 0;
+  bool has_gpus_alone = false;  // In exclusive mode.
 
  private:
   void Fail(int device, cudaError_t error);

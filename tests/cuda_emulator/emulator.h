@@ -26,6 +26,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace mandel::emulator {
@@ -47,6 +48,9 @@ struct Options {
   int multiprocessors = 4;
   // Of each device. Beyond it, cudaMalloc gives cudaErrorMemoryAllocation.
   size_t memory_bytes = size_t{8} << 30;
+  // If set, the GPUs are in exclusive mode among the processes that name this file: while one has a
+  // context, the others get cudaErrorDevicesUnavailable.
+  std::string exclusive_file;
 };
 
 struct Counters {

@@ -5,6 +5,7 @@
 //   CUDA_EMULATOR_SEED                The order of blocks and threads
 //   CUDA_EMULATOR_DRIVER_VERSION      13000 if unset; 0 for no driver
 //   CUDA_EMULATOR_COMPUTE_CAPABILITY  90 if unset
+//   CUDA_EMULATOR_EXCLUSIVE_FILE      Processes with the same file cannot use a GPU at once
 //   CUDA_EMULATOR_FAIL_CALL           This call returns cudaErrorLaunchFailure
 //   CUDA_EMULATOR_FAIL_LAUNCH         This launch faults with cudaErrorIllegalAddress
 //   CUDA_EMULATOR_HANG_LAUNCH         This launch never ends
@@ -42,6 +43,7 @@ Machine* CreateMachine() {
   options.seed = Setting("SEED", options.seed);
   options.driver_version = Setting("DRIVER_VERSION", options.driver_version);
   options.compute_capability = Setting("COMPUTE_CAPABILITY", options.compute_capability);
+  if (const char* file = std::getenv("CUDA_EMULATOR_EXCLUSIVE_FILE")) options.exclusive_file = file;
   auto* machine = new Machine(options);
   machine->FailNthCall(Setting("FAIL_CALL", 0), cudaErrorLaunchFailure);
   machine->FailNthLaunch(Setting("FAIL_LAUNCH", 0), cudaErrorIllegalAddress);

@@ -60,3 +60,12 @@ python_acceptance_test(
     environments = ["deploy"],
     tags = UNCONFINED,
 )
+
+python_test(
+    name = "prebind_test",
+    size = "small",
+    data = [
+        "//client:mandel",
+        "//deploy:prebind",
+    ],
+)

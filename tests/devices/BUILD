@@ -33,6 +33,7 @@ cc_library(
 cc_test(
     name = "cuda_conformance_test",
     tags = ["tsan"],
+    visibility = ["//tests/gpu:__pkg__"],
     deps = [
         ":conformance_tests",
         ":emulated_kernels",

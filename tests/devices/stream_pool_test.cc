@@ -9,8 +9,11 @@
 #include <string>
 
 #include "gmock/gmock.h"
+#include "server/devices/cpu_device.h"
+#include "server/devices/cuda/handles.h"
 #include "server/devices/cuda/priority_brake.h"
 #include "server/devices/cuda/slice_sizer.h"
+#include "server/devices/cuda/time_splitter.h"
 #include "server/devices/open_devices.h"
 #include "tests/cuda_emulator/emulator.h"
 #include "tests/engine/rig.h"
@@ -81,7 +84,8 @@ class Rationed final : public Device, public PatchSource {
     device_->Start(std::move(context));
   }
   void Wake(Lane lane) override { device_->Wake(lane); }
-  DeviceInfo info() const override { return device_->info(); }
+  // With no rates, it is never told to leave a patch to the others.
+  DeviceInfo info() const override { return {.name = device_->info().name}; }
 
   std::unique_ptr<Assignment> Take(Lane lane, const Appetite& appetite) override {
     if (has_taken_ && !first_patches_.try_wait()) return nullptr;
@@ -194,16 +198,55 @@ TEST(StreamPoolTest, SliceSizeNeverChangesAPixel) {
   const FrameSpec frame = View("-0.7453", "0.1127", "0.01", 45, 31, {.iterations = 1500});
   const Rendered expected = RenderOnCpu(frame);
   std::vector<int64_t> launches;
-  for (const auto& times : std::vector<std::vector<float>>{{0.001F}, {1e3F}, {0, 0, 0, 400, 0}}) {
-    Machine machine;
+  for (const auto& times : std::vector<std::vector<float>>{{0.001F}, {1e3F}, {0.5F}}) {
+    Machine machine({.multiprocessors = 1});
     machine.ScriptElapsedTimes(times);
     Service service("cuda", Streams(1));
+    const int64_t at_start = machine.counters().launches;
     const Rendered actual = RenderOn(service.engine(), frame).value();
     EXPECT_TRUE(actual.bytes == expected.bytes);
     EXPECT_EQ(actual.report.undecided, expected.report.undecided);
-    launches.push_back(machine.counters().launches);
+    launches.push_back(machine.counters().launches - at_start);
   }
   EXPECT_GT(launches[1], launches[0] + 5);
+}
+
+TEST(StreamPoolTest, SlicesKeepTheirSizeWhenOtherStreamsLengthenTheirEvents) {
+  Machine machine({.multiprocessors = 1});
+  machine.ScriptElapsedTimes({1});
+  Service service("cuda", Streams(1));
+  FrameSpec frame = EndlessFrame(32, 32);
+  frame.options.iterations = 20'000;
+  const auto launches = [&](float elapsed_ms) {
+    machine.ScriptElapsedTimes({elapsed_ms});
+    const int64_t before = machine.counters().launches;
+    EXPECT_THAT(RenderOn(service.engine(), frame), IsOk());
+    return machine.counters().launches - before;
+  };
+  const int64_t alone = launches(1);
+  EXPECT_GT(alone, 5);
+  EXPECT_EQ(launches(8), alone);
+}
+
+TEST(StreamPoolTest, ComputeTimesOfStreamsThatOverlapAddUpToNoMoreThanTheClocks) {
+  Machine machine;
+  Service service("cuda", Streams(6));
+  machine.HoldLaunchesUntilConcurrent(3);
+  const Clock::time_point start = Clock::now();
+  const Rendered rendered = RenderOn(service.engine(), LargeFrame()).value();
+  EXPECT_LE(rendered.report.compute_time, Clock::now() - start);
+  EXPECT_GT(rendered.report.compute_time, Duration::zero());
+}
+
+TEST(StreamPoolTest, AsksForAQueueForEachStreamUnlessTheOperatorHasChosen) {
+  constexpr char kVariable[] = "CUDA_DEVICE_MAX_CONNECTIONS";
+  for (const auto& [streams, queues] : {std::pair(2, "8"), {16, "16"}, {128, "32"}}) {
+    unsetenv(kVariable);
+    cuda::AskForQueues(streams);
+    EXPECT_STREQ(getenv(kVariable), queues);
+  }
+  cuda::AskForQueues(9);
+  EXPECT_STREQ(getenv(kVariable), "32");
 }
 
 TEST(StreamPoolTest, AllocatesOnlyAtStartUpAndFreesEverything) {
@@ -222,8 +265,8 @@ TEST(StreamPoolTest, ErrorAtAnyCallStopsCleanly) {
   int failures_in_service = 0;
   for (int64_t call = 1;; ++call) {
     SCOPED_TRACE(call);
-    Machine machine;
-    machine.ScriptElapsedTimes({0.001F});
+    Machine machine({.multiprocessors = 1});
+    machine.ScriptElapsedTimes({1});
     machine.FailNthCall(call, cudaErrorLaunchFailure);
     absl::StatusOr<OpenedDevices> opened =
         OpenDevices("cuda", {.streams = 1, .memory_bytes = kTwoSlots});
@@ -302,15 +345,53 @@ TEST(OpenDevicesTest, CardWithLessMemoryThanTheFlagStillServes) {
   EXPECT_THAT(RenderOn(service.engine(), DeepTile(100, 0, 0)), IsOk());
 }
 
-TEST(OpenDevicesTest, AutoTakesEveryGpuThatPassesItsSelfCheckOrElseTheCpu) {
+TEST(OpenDevicesTest, AutoTakesEveryGpuThatPassesItsSelfCheckAndTheCpu) {
   for (const int gpus : {1, 2}) {
     Machine machine({.devices = gpus});
     machine.CorruptDownloads(0);
     const OpenedDevices opened = OpenDevices(" Auto", Streams(1)).value();
-    ASSERT_EQ(opened.devices.size(), 1U);
-    EXPECT_EQ(opened.devices[0]->info().name, gpus == 1 ? "cpu" : "cuda:1");
+    ASSERT_EQ(std::ssize(opened.devices), gpus);
+    EXPECT_EQ(opened.devices.front()->info().name, gpus == 1 ? "cpu" : "cuda:1");
+    EXPECT_EQ(opened.devices.back()->info().name, "cpu");
     EXPECT_THAT(opened.notes, ElementsAre(HasSubstr("cuda:0: it failed its self-check")));
   }
+}
+
+TEST(OpenDevicesTest, AutoLeavesEachNumberTypeToTheDeviceThatIsFarQuickerAtIt) {
+  // The self-check has four launches. A probe that is quick is repeated at four limits, and the
+  // last probe of each type twice.
+  std::vector<float> times(4 + 5, 1e-3F);
+  times.resize(times.size() + 2 + 2, 1e4F);
+  Machine machine({.multiprocessors = 1});
+  machine.ScriptElapsedTimes(times);
+  Service service("auto", Streams(1));
+  const Rates rates = service.engine().devices()[0].rates;
+  EXPECT_NEAR(rates[NumberType::kFp32], 2048.0 * 16'384 / 1e-6, 1e11);
+  EXPECT_NEAR(rates[NumberType::kFp64], 2048.0 * 256 / 10, 100);
+
+  for (const auto& [radius, device] :
+       {std::pair("1", "cuda:0"), {"1e-9", "cpu"}, {"1e-30", "cpu"}}) {
+    const FrameSpec frame = View("0", "1", radius, 600, 400, {.iterations = 120});
+    const Rendered rendered = RenderOn(service.engine(), frame).value();
+    EXPECT_THAT(rendered.report.devices, ElementsAre(device)) << radius;
+    EXPECT_TRUE(rendered.bytes == RenderOnCpu(frame).bytes);
+  }
+}
+
+// Each is turned away again and again, and must be recalled.
+TEST(OpenDevicesTest, DevicesOfLikeSpeedFinishEveryFrameBetweenThem) {
+  const Machine machine({.multiprocessors = 1});
+  OpenedDevices opened = OpenDevices("cuda", Streams(2)).value();
+  opened.devices.push_back(MakeCpuDevice(opened.devices[0]->info().rates));
+  Service service(std::move(opened));
+  for (int side = 100; side < 900; side += 97) {
+    const FrameSpec frame = View("0", "0", "20", side, side, {.iterations = 9});
+    EXPECT_TRUE(RenderOn(service.engine(), frame)->bytes == RenderOnCpu(frame).bytes);
+  }
+}
+
+TEST(OpenDevicesTest, ProgramBuiltForOtherCardsSaysHowToBuildIt) {
+  EXPECT_THAT(cuda::Check(cudaErrorNoKernelImageForDevice).message(), HasSubstr("./run bundle"));
 }
 
 constexpr Clock::time_point kStart(std::chrono::hours(1));
@@ -339,25 +420,28 @@ TEST(PriorityBrakeTest, PauseCountsFromTheEndOfTheLastRoundOfHighPriority) {
   EXPECT_EQ(brake.NextStart(now, kStart, false), now);
 }
 
-TEST(SliceSizerTest, SettlesNearAMillisecondOnFastAndSlowCards) {
-  constexpr int64_t kSamples = 100'000;
-  for (const double sample_stretches_per_ms : {3e5, 3e7}) {
-    cuda::SliceSizer sizer(1000);
-    double elapsed_ms = 0;
-    for (int launch = 0; launch < 10; ++launch) {
-      const uint32_t stretches = sizer.Stretches(kSamples);
-      elapsed_ms = kSamples * stretches / sample_stretches_per_ms;
-      sizer.Learn(kSamples, kSamples, stretches, elapsed_ms);
-    }
-    EXPECT_NEAR(elapsed_ms, 1, 0.35);
+TEST(SliceSizerTest, ALaunchTakesAboutAMillisecondOnFastAndSlowCards) {
+  constexpr int kWarps = 3000;
+  for (const double rate : {4e10, 4e12}) {
+    const cuda::SliceSizer sizer = {{rate, rate, rate / 4}, 40};
+    EXPECT_NEAR(kWarps * 32.0 * sizer.Stretches(NumberType::kFp64, kWarps) * 128 / rate, 1e-3,
+                1e-4);
+    EXPECT_EQ(sizer.Stretches(NumberType::kPerturbation, kWarps),
+              sizer.Stretches(NumberType::kFp64, kWarps));
+    EXPECT_EQ(sizer.Stretches(NumberType::kFp64, 1), sizer.Stretches(NumberType::kFp64, 160));
   }
 }
 
-TEST(SliceSizerTest, LearnsNothingFromSamplesThatEscapeEarly) {
-  cuda::SliceSizer sizer(1000);
-  const uint32_t stretches = sizer.Stretches(100'000);
-  for (int launch = 0; launch < 100; ++launch) sizer.Learn(100'000, launch % 2, stretches, 0.02);
-  EXPECT_EQ(sizer.Stretches(100'000), stretches);
+TEST(TimeSplitterTest, RoundsShareWhatTheyOverlapAndHighPriorityGoesFirst) {
+  cuda::TimeSplitter splitter;
+  const auto at = [](int time) { return kStart + milliseconds(time); };
+  EXPECT_NEAR(splitter.End(splitter.Begin(false, at(0)), at(0)), 1, 1e-9);
+  const auto first = splitter.Begin(false, at(0));
+  const auto second = splitter.Begin(false, at(2));
+  const auto urgent = splitter.Begin(true, at(4));
+  EXPECT_NEAR(splitter.End(urgent, at(6)), 1, 1e-9);
+  EXPECT_NEAR(splitter.End(second, at(8)), 2.0 / 6, 1e-9);
+  EXPECT_NEAR(splitter.End(first, at(10)), 6.0 / 10, 1e-9);
 }
 
 }  // namespace

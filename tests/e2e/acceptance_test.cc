@@ -80,7 +80,7 @@ TEST_F(AcceptanceTest, DeepestTileHasDetailAndOneDeeperIsRefused) {
 
 TEST(HungGpuTest, LaunchThatNeverEndsStopsTheServer) {
   ServerProcess server({"env", "CUDA_EMULATOR_HANG_LAUNCH=200", "tests/e2e/emulated-server",
-                        "--streams", "1", "--gpu-memory-mb", "64"});
+                        "--devices=cuda", "--streams=1", "--gpu-memory-mb=64"});
   const Ending client = Execute({"client/mandel", "--server", server.address(), "frame", "--re",
                                  "-1.25000001", "--im", "1e-8", "--radius", "1e-12", "--size",
                                  "8x8", "--iterations", "1e7", "-o", "/dev/null"});

@@ -31,8 +31,8 @@ using testing::StartsWith;
 
 const Arguments kServer = {std::getenv("SERVER")};
 const Arguments kCpuServer = kServer + Arguments{"--devices", "cpu"};
-const Arguments kEmulatedServer = {"tests/e2e/emulated-server", "--streams", "2", "--gpu-memory-mb",
-                                   "64"};
+const Arguments kEmulatedServer = {
+    "tests/e2e/emulated-server", "--devices", "cuda", "--streams", "2", "--gpu-memory-mb", "64"};
 const TileSpec kTile = {3, "3", "2", 64};
 
 Client ClientOf(const ServerProcess& server, int attempts = 1) {

@@ -20,6 +20,7 @@ cc_test(
     name = "engine_test",
     size = "small",
     srcs = [
+        "balance_test.cc",
         "engine_test.cc",
         "fairness_test.cc",
         "manual_device.h",

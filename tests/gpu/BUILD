@@ -1,3 +1,5 @@
+load("//tests/python:python_test.bzl", "python_acceptance_test")
+
 # The device tests on real CUDA. It needs a GPU, so `./run gpu-check` packs it and CI only builds it.
 cc_binary(
     name = "device_test",
@@ -12,5 +14,17 @@ cc_binary(
         "//tests/oracle:picture",
         "//tests/oracle:reference_cases",
         "@conda//:gtest_main",
+    ],
+)
+
+python_acceptance_test(
+    name = "check_test",
+    data = [
+        "//client:mandel",
+        "//client:mandel-load",
+        "//deploy:gpu_check_scripts",
+        "//tests/bench:emulated-bench",
+        "//tests/devices:cuda_conformance_test",
+        "//tests/e2e:emulated-server",
     ],
 )

@@ -201,8 +201,9 @@ TEST(StoppingTest, CallThatOutlastsTheDrainIsUnavailable) {
 }
 
 TEST(StoppingTest, GpuThatFailsDuringTheDelayEndsIt) {
-  WatchedServer server({"env", "CUDA_EMULATOR_FAIL_LAUNCH=300", "tests/e2e/emulated-server"},
-                       {"--streams", "2", "--gpu-memory-mb", "64", "--shutdown-delay", "1h"});
+  WatchedServer server(
+      {"env", "CUDA_EMULATOR_FAIL_LAUNCH=300", "tests/e2e/emulated-server"},
+      {"--devices=cuda", "--streams=2", "--gpu-memory-mb=64", "--shutdown-delay=1h"});
   server.Signal(SIGTERM);
   EXPECT_THAT(StockChannel(server.address())
                   .Call("RenderFrame", ToMessage(EndlessFrame(8, 8)).SerializeAsString())

@@ -32,6 +32,7 @@ ON_HANGING_GPU = [
     "env",
     "CUDA_EMULATOR_HANG_LAUNCH=200",
     "tests/e2e/emulated-server",
+    "--devices=cuda",
     "--streams=1",
     "--gpu-memory-mb=64",
 ]

@@ -9,6 +9,7 @@ cc_test(
         "file_server.h",
         "gpu_check_test.cc",
         "installer_test.cc",
+        "progress_test.cc",
         "sandbox.cc",
         "sandbox.h",
     ],
@@ -16,6 +17,7 @@ cc_test(
         "//.ci:run",
         "//deploy:gpu_check_scripts",
         "//scripts:environment.sh",
+        "//scripts:progress.sh",
     ],
     tags = ["no-asan"],
     deps = [

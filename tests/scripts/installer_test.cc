@@ -74,6 +74,12 @@ TEST_F(InstallerTest, AnInstallThatFailedHalfwayIsRedone) {
   EXPECT_THAT(RunTool().output, HasSubstr("ran micromamba"));
 }
 
+TEST_F(InstallerTest, ADriverThatIsTooOldDoesNotStopTheInstall) {
+  Install("micromamba",
+          std::string("[[ $CONDA_OVERRIDE_CUDA == 13.* ]] || exit 1") + kFakeInstaller);
+  EXPECT_THAT(RunTool("export CONDA_OVERRIDE_CUDA=12.4").output, HasSubstr("tool=1"));
+}
+
 TEST_F(InstallerTest, ACachePathWithASpaceIsRefusedWithTheCure) {
   const Sandbox::Result result = RunTool("XDG_CACHE_HOME=\"$HOME/a b\"");
   EXPECT_EQ(result.status, 1);

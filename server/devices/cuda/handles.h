@@ -23,7 +23,8 @@ inline absl::Status Check(cudaError_t error,
   if (error == cudaSuccess) return absl::OkStatus();
   if (error == cudaErrorNoKernelImageForDevice) {
     return absl::UnavailableError(
-        "this program was built for other cards. Run `./run bazel shutdown` and build it again here, "
+        "this program was built for other cards. Run `./run bazel shutdown` and build it again "
+        "here, "
         "or use one from `./run bundle`");
   }
   return {error == cudaErrorMemoryAllocation ? absl::StatusCode::kResourceExhausted

@@ -93,7 +93,9 @@ void SlotStream::Admit(Lane lane, std::unique_ptr<Assignment> assignment) {
   const Sampling& sampling = assignment->patch().sampling;
   const int64_t samples = int64_t{sampling.columns()} * sampling.rows();
   ABSL_CHECK(slot != slots_.end() && std::cmp_less_equal(samples, kSlotSamples));
-  *slot = {.assignment = std::move(assignment), .lane = lane, .running_warps = (samples + kWarpThreads - 1) / kWarpThreads};
+  *slot = {.assignment = std::move(assignment),
+           .lane = lane,
+           .running_warps = (samples + kWarpThreads - 1) / kWarpThreads};
 }
 
 template <class Predicate>
@@ -166,7 +168,8 @@ absl::Status SlotStream::QueueIteration() {
   RETURN_IF_ERROR(Check(cudaMemsetAsync(tallies_.get(), 0, tally_bytes, stream_.get())));
   for (Slice& slice : slices_) {
     slice.batch = Gather([&slice](const Slot& slot) {
-      return slot.running_warps > 0 && slot.assignment->patch().sampling.number_type == slice.number_type;
+      return slot.running_warps > 0 &&
+             slot.assignment->patch().sampling.number_type == slice.number_type;
     });
     if (slice.batch.size == 0) continue;
     slice.warps = 0;

@@ -105,7 +105,8 @@ class SlotStream {
   std::vector<Slot> slots_;
   // The table in each slot's device memory. Holding it keeps its address from being reused.
   std::vector<std::shared_ptr<const ColourTable>> loaded_tables_;
-  std::array<Slice, 3> slices_ = {{{NumberType::kFp32}, {NumberType::kFp64}, {NumberType::kPerturbation}}};
+  std::array<Slice, 3> slices_ = {
+      {{NumberType::kFp32}, {NumberType::kFp64}, {NumberType::kPerturbation}}};
 
   Stream stream_;
   Event pixels_copied_;

@@ -85,8 +85,9 @@ Patch DeepProbePatch() {
 }
 
 absl::Status FailedSelfCheck(std::string_view how) {
-  return absl::UnavailableError(absl::StrCat("it failed its self-check: ", how,
-                                             ". Check the card and its driver, or leave it out of --devices"));
+  return absl::UnavailableError(
+      absl::StrCat("it failed its self-check: ", how,
+                   ". Check the card and its driver, or leave it out of --devices"));
 }
 
 // Computes so many copies of the patch at once.
@@ -135,7 +136,8 @@ absl::StatusOr<Rates> MeasureGpu(SlotStream& stream, int multiprocessors) {
     for (const auto& result : results) sum += result->compute_time;
     return sum;
   };
-  return MeasureRates(std::min(rows / copies, kSlotRows), copies, std::chrono::microseconds(500), time);
+  return MeasureRates(std::min(rows / copies, kSlotRows), copies, std::chrono::microseconds(500),
+                      time);
 }
 
 }  // namespace mandel::cuda

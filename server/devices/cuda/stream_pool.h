@@ -28,8 +28,8 @@ struct PoolOptions {
 };
 
 // Asks CUDA for a hardware queue for each stream, up to its most, unless the environment says
-// otherwise. Streams that share a queue wait for each other. Call it before any other thread starts,
-// and before any use of CUDA.
+// otherwise. Streams that share a queue wait for each other. Call it before any other thread
+// starts, and before any use of CUDA.
 void AskForQueues(int streams);
 
 // Allocates all that the pool will ever need, checks every stream against the CPU, and measures the

@@ -9,8 +9,8 @@
 namespace mandel::cuda {
 
 // Splits one GPU's time among the rounds that its streams have open, so that the parts add up to no
-// more than the time that has passed. As on the GPU, a moment goes to the rounds of high priority if
-// there are any, and else to the others. Thread-safe.
+// more than the time that has passed. As on the GPU, a moment goes to the rounds of high priority
+// if there are any, and else to the others. Thread-safe.
 class TimeSplitter {
  public:
   struct Round {
@@ -31,7 +31,8 @@ class TimeSplitter {
     const std::scoped_lock lock(mutex_);
     Level& level = CatchUp(now, round.high_priority);
     --level.open;
-    return now_ > round.start ? (level.earned - round.earned_at_start) / Seconds(now_ - round.start) : 1;
+    return now_ > round.start ? (level.earned - round.earned_at_start) / Seconds(now_ - round.start)
+                              : 1;
   }
 
  private:
