@@ -51,7 +51,8 @@ def test_killed_among_the_timings_it_leaves_all_that_it_had_found(
 
     summary = (out / "summary.txt").read_text()
     assert sorted(path.name for path in out.iterdir()) == ["logs.tar.gz", "summary.txt"]
-    assert "FAIL" not in summary and "skipped" not in summary, summary
+    assert "FAIL" not in summary, summary
+    assert "skipped" not in summary, summary
     for found in ["compare-cuda", "gpu-tests", "fp64 limit", "tiles/s", "The client used"]:
         assert found in summary
     assert not summary.splitlines()[-1].startswith("gpu-check")
