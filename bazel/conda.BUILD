@@ -106,8 +106,10 @@ cc_toolchain_config(
         "-fdata-sections",
     ] + select({
         ":fuzz": [],
-        # GCC's -O2 implies these. Naming them lets units at -Og share the precompiled header.
         "//conditions:default": [
+            # In KiB. Most units then compile with no garbage collection, and a fifth sooner.
+            "--param=ggc-min-heapsize=786432",
+            # GCC's -O2 implies these. Naming them lets units at -Og share the precompiled header.
             "-munroll-only-small-loops",
             "-mvzeroupper",
         ],

@@ -20,7 +20,7 @@ def cc_unit(name, srcs, cold = False, copts = [], **kwargs):
     Args:
       name: The cc_library to define.
       srcs: Its .cc files.
-      cold: Whether no request waits on this code's speed, so that it need not be optimised.
+      cold: Whether requests spend next to no time in this code, so that it need not be optimised.
       copts: As for cc_library.
       **kwargs: Passed to the cc_library.
     """

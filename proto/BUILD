@@ -8,6 +8,7 @@ exports_files(
 cc_messages(
     name = "messages",
     src = "mandel/v1/renderer.proto",
+    cold = True,
     visibility = [
         "//client:__subpackages__",
         "//server/rpc:__pkg__",

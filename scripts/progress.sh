@@ -12,7 +12,7 @@ show_progress() {
   local line finished total first='' since left shown=-10
   while IFS= read -r line; do
     if [[ ! $line =~ ^\[([0-9,]+)\ /\ ([0-9,]+)\]\ (.*) ]]; then
-      printf '%s\n' "$line"
+      [[ $line =~ ^(Computing|Loading:|Analyzing:|\ *$) ]] || printf '%s\n' "$line"
       continue
     fi
     finished=${BASH_REMATCH[1]//,/} total=${BASH_REMATCH[2]//,/}

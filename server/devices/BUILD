@@ -32,6 +32,8 @@ cc_unit(
     name = "open_devices",
     srcs = ["open_devices.cc"] + glob(["cuda/*.cc"]),
     hdrs = ["open_devices.h"] + glob(["cuda/*.h"]),
+    # Its time is all in CUDA and memcpy.
+    cold = True,
     deps = [
         ":devices",
         "//:status_macros",

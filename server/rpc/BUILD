@@ -4,6 +4,8 @@ cc_unit(
     name = "rpc",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
+    # Its time is all in gRPC.
+    cold = True,
     visibility = [
         "//server:__pkg__",
         "//tests:__subpackages__",
