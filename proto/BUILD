@@ -1,41 +1,48 @@
-load("//bazel:proto.bzl", "cc_messages", "cc_stubs")
+load("//bazel:proto.bzl", "proto_sources")
+load("//bazel:unit.bzl", "cc_unit")
 
-exports_files(
-    ["mandel/v1/renderer.proto"],
-    visibility = ["//tests:__subpackages__"],
+package(default_visibility = [
+    "//client:__subpackages__",
+    "//server:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+exports_files(["mandel/v1/renderer.proto"])
+
+proto_sources(
+    name = "generated_messages",
+    src = "mandel/v1/renderer.proto",
 )
 
-cc_messages(
+cc_unit(
     name = "messages",
-    src = "mandel/v1/renderer.proto",
+    srcs = ["mandel/v1/renderer.pb.cc"],
+    hdrs = ["mandel/v1/renderer.pb.h"],
     cold = True,
-    visibility = [
-        "//client:__subpackages__",
-        "//server/rpc:__pkg__",
-        "//tests:__subpackages__",
-    ],
+    includes = ["."],
+    deps = ["//bazel:protobuf"],
 )
 
-# The server registers its methods by hand, so only clients need these.
-cc_stubs(
+proto_sources(
+    name = "generated_stubs",
+    src = "mandel/v1/renderer.proto",
+    stubs = True,
+)
+
+# The server registers its methods by hand, so only clients need the stubs.
+cc_unit(
     name = "renderer",
-    src = "mandel/v1/renderer.proto",
-    # They only pass calls on, and most of their code is for a server.
+    srcs = ["mandel/v1/renderer.grpc.pb.cc"],
+    hdrs = ["mandel/v1/renderer.grpc.pb.h"],
     cold = True,
-    messages = ":messages",
-    visibility = [
-        "//client:__subpackages__",
-        "//tests:__subpackages__",
+    deps = [
+        ":messages",
+        "//bazel:grpc",
     ],
 )
 
-cc_messages(
+# Compiled into the server, so that gRPC's reflection can describe its health service.
+proto_sources(
     name = "health",
     src = "grpc/health/v1/health.proto",
-    cold = True,
-    visibility = [
-        "//server/rpc:__pkg__",
-        "//tests:__subpackages__",
-    ],
-    alwayslink = True,
 )

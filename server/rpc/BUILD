@@ -2,7 +2,7 @@ load("//bazel:unit.bzl", "cc_unit")
 
 cc_unit(
     name = "rpc",
-    srcs = glob(["*.cc"]),
+    srcs = glob(["*.cc"]) + ["//proto:health"],
     hdrs = glob(["*.h"]),
     # Its time is all in gRPC.
     cold = True,
@@ -13,7 +13,6 @@ cc_unit(
     deps = [
         "//:status_macros",
         "//:version",
-        "//proto:health",
         "//proto:messages",
         "//server:service",
         "//server/access",
