@@ -142,7 +142,7 @@ Command ZoomCommand(const Session& session) {
   };
   return {
       .name = "zoom",
-      .summary = "RenderZoom a steady zoom to numbered PNGs or to MP4",
+      .summary = "Render a steady zoom to numbered PNGs or to MP4",
       .examples =
           "Examples:\n"
           "  mandel zoom --re 0 --im 1 --radius 1e-30 --frames 600 -o frames/\n"
