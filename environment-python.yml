@@ -8,5 +8,6 @@ dependencies:
   - mypy=1.20.0
   - ruff=0.16.9
   - pytest=9.1.1
+  - pillow=12.3.0
   - pyyaml=6.0.3
   - types-pyyaml=6.0.12.20260815

@@ -7,7 +7,7 @@ filegroup(
 filegroup(
     name = "chart",
     srcs = glob(["chart/**"]),
-    visibility = ["//tests/deploy:__pkg__"],
+    visibility = ["//tests:__subpackages__"],
 )
 
 cc_binary(

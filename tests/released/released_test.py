@@ -1,0 +1,56 @@
+"""This build does all that the release did, and opens all that it stored."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from tests.python.processes import run
+from tests.released.facts import KINDS, Build, fingerprint, started
+
+HERE = Path("tests/released").resolve()
+STORED = HERE / "stored"
+
+
+@pytest.fixture(scope="module")
+def build() -> Iterator[Build]:
+    paths = map(Path, ["server/mandel-server", "client/mandel", "client/mandel-load"])
+    with started({path.name: path.resolve() for path in paths}, Path("deploy/chart")) as build:
+        yield build
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_released_fact_holds(build: Build, kind: str) -> None:
+    lines = (line.split(" | ", 1) for line in (HERE / "facts.txt").read_text().splitlines())
+    released = {fact for its_kind, fact in lines if its_kind == kind}
+    assert released
+    assert sorted(released - set(KINDS[kind](build))) == []
+
+
+@pytest.mark.parametrize("name", ["tile", "centre", "bounds", "region", "frames/frame-000002"])
+def test_a_stored_picture_is_made_again(build: Build, name: str, tmp_path: Path) -> None:
+    stored, again = STORED / f"{name}.png", tmp_path / "again.png"
+    run(*build.command("mandel frame"), "--from", stored, "-o", again)
+    # A tile comes back as a frame, so only its pixels are the same.
+    words = 2 if name == "tile" else 3
+    assert (
+        fingerprint(again.read_bytes()).split()[:words]
+        == fingerprint(stored.read_bytes()).split()[:words]
+    )
+
+
+def test_a_stored_location_shows_the_same_place(build: Build, tmp_path: Path) -> None:
+    again = tmp_path / "again.png"
+    run(*build.command("mandel frame --size 32"), "--from", STORED / "place.kfr", "-o", again)
+    assert fingerprint(again.read_bytes()) == fingerprint((STORED / "place.png").read_bytes())
+
+
+def test_a_stored_film_resumes(build: Build, tmp_path: Path) -> None:
+    frames = shutil.copytree(STORED / "frames", tmp_path / "frames")
+    kept = (frames / "frame-000001.png").stat()
+    (frames / "frame-000002.png").unlink()
+    run(*build.command("mandel zoom --re 0 --im 1 --radius 0.1 --frames 2 --size 32 -o"), frames)
+    assert (frames / "frame-000001.png").stat().st_ino == kept.st_ino
+    made, stored = (folder / "frame-000002.png" for folder in [frames, STORED / "frames"])
+    assert fingerprint(made.read_bytes()) == fingerprint(stored.read_bytes())
