@@ -2,17 +2,17 @@
 # The server and the programs are built by ./run.
 cmake_minimum_required(VERSION 3.21)
 
-file(STRINGS version.h version_line REGEX "kVersion")
+file(STRINGS program/version.h version_line REGEX "kVersion")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 # gRPC's package looks for OpenSSL and threads, which need C.
 project(Mandel VERSION ${version} LANGUAGES C CXX)
 
 include(GNUInstallDirs)
-include(cmake/MandelDependencies.cmake)
+include(tools/cmake/MandelDependencies.cmake)
 
-# The library is every file directly in client/.
-file(GLOB sources CONFIGURE_DEPENDS client/*.cc)
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" client/*.h)
+# The library is every file directly in client/, and program/text.
+file(GLOB sources CONFIGURE_DEPENDS client/*.cc program/text.cc)
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" client/*.h program/text.h)
 
 # The headers are gathered here, so that the rest of the checkout stays off the include path.
 set(include_dir "${PROJECT_BINARY_DIR}/include")
@@ -50,6 +50,6 @@ if(MANDEL_INSTALL)
   install(EXPORT MandelTargets NAMESPACE mandel:: DESTINATION "${package_dir}")
   install(DIRECTORY "${include_dir}/" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/mandel"
           FILES_MATCHING PATTERN "*.h")
-  install(FILES cmake/MandelConfig.cmake cmake/MandelDependencies.cmake
+  install(FILES tools/cmake/MandelConfig.cmake tools/cmake/MandelDependencies.cmake
                 "${PROJECT_BINARY_DIR}/MandelConfigVersion.cmake" DESTINATION "${package_dir}")
 endif()

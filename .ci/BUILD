@@ -1,4 +1,4 @@
 exports_files(
     ["run"],
-    visibility = ["//tests/scripts:__pkg__"],
+    visibility = ["//tests/tools:__pkg__"],
 )

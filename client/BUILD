@@ -1,5 +1,5 @@
 # Other projects build the library with dependencies of their own, as old as Debian 12's. So:
-# - CMakeLists.txt compiles every source directly in this folder;
+# - CMakeLists.txt compiles every source directly in this folder, and program/text.cc;
 # - it depends on gRPC, Protobuf and Abseil alone, through the labels in //bazel and never @conda;
 # - it passes no std::string_view to Abseil, whose string_view may be another type.
 
@@ -16,23 +16,19 @@ package_group(
 
 cc_unit(
     name = "client",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["text.cc"],
-    ),
+    srcs = glob(["*.cc"]),
     hdrs = glob(
         ["*.h"],
         exclude = [
             "frame_sink.h",
             "options.h",
-            "text.h",
         ],
     ),
     visibility = ["//visibility:public"],
     deps = [
         ":frame_sink",
         ":options",
-        ":text",
+        "//program:text",
         "//bazel:abseil",
         "//bazel:grpc",
         "//proto:renderer",
@@ -73,17 +69,5 @@ cc_library(
     name = "options",
     hdrs = ["options.h"],
     visibility = ["//visibility:public"],
-    deps = ["//bazel:abseil"],
-)
-
-cc_library(
-    name = "text",
-    srcs = ["text.cc"],
-    hdrs = ["text.h"],
-    visibility = [
-        "//client:__subpackages__",
-        "//server/telemetry:__pkg__",
-        "//tests:__subpackages__",
-    ],
     deps = ["//bazel:abseil"],
 )

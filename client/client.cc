@@ -9,7 +9,7 @@
 #include "client/connection.h"
 #include "client/credentials.h"
 #include "client/target.h"
-#include "client/text.h"
+#include "program/text.h"
 #include "client/tile_queue.h"
 
 namespace mandel {

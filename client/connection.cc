@@ -18,7 +18,7 @@
 #include "client/credentials.h"
 #include "client/frame_reader.h"
 #include "client/retry.h"
-#include "client/text.h"
+#include "program/text.h"
 #include "grpcpp/alarm.h"
 #include "grpcpp/create_channel.h"
 #include "mandel/v1/renderer.grpc.pb.h"

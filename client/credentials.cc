@@ -8,7 +8,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "client/text.h"
+#include "program/text.h"
 #include "grpcpp/security/credentials.h"
 
 namespace mandel::client_internal {

@@ -13,7 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "client/text.h"
+#include "program/text.h"
 
 namespace mandel::client_internal {
 namespace {

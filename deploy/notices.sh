@@ -6,7 +6,7 @@ bundle=$1
 out=$bundle/share/doc/mandel
 records=$CONDA_PREFIX/conda-meta
 
-# Header-only and static libraries leave no trace in a program, so every package of environment.yml
+# Header-only and static libraries leave no trace in a program, so every package of the build
 # counts as compiled in unless it is named here.
 not_compiled_in='bazel|gxx_linux-64|sysroot_linux-64|cuda-(version|nvcc-.*|cudart-dev)|patchelf|esbuild'
 not_compiled_in+='|gtest|gmock|benchmark|zlib'
@@ -15,7 +15,7 @@ not_compiled_in+='|gtest|gmock|benchmark|zlib'
 bundled_records() {
   local package
   find "$bundle/lib/mandel" -type f -printf '"lib/%f"\n' | grep -lF -f /dev/stdin "$records"/*.json
-  sed -n 's/^  - \([^=]*\).*/\1/p' environment.yml | grep -vxE "$not_compiled_in" |
+  sed -n 's/^  - \([^=]*\).*/\1/p' tools/environments/build.yml | grep -vxE "$not_compiled_in" |
     while read -r package; do printf '%s\n' "$records/$package"-[0-9]*.json; done
 }
 

@@ -2,6 +2,7 @@
 package_group(
     name = "users",
     packages = [
+        "//formats/...",
         "//kernels/...",
         "//server/devices/...",
         "//server/engine",
@@ -22,6 +23,5 @@ cc_library(
     visibility = [
         ":users",
         "//client/load:__pkg__",
-        "//client/location:__pkg__",
     ],
 )

@@ -29,7 +29,7 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//:version",
+        "//program:version",
         "//server/access",
         "//server/engine",
         "//server/plan",
@@ -57,8 +57,8 @@ cc_unit(
     deps = [
         ":allocator",
         ":service",
-        "//:status_macros",
-        "//client/program",
+        "//program:status_macros",
+        "//program",
         "//server/devices:open_devices",
         "//server/http",
         "//server/rpc",

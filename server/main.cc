@@ -14,7 +14,7 @@
 #include "absl/log/absl_log.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "client/program/command_line.h"
+#include "program/command_line.h"
 #include "server/allocator.h"
 #include "server/devices/open_devices.h"
 #include "server/engine/engine.h"
@@ -22,7 +22,7 @@
 #include "server/service.h"
 #include "server/settings.h"
 #include "server/stop_request.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

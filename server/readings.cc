@@ -5,7 +5,7 @@
 
 #include "server/service.h"
 #include "server/telemetry/process_use.h"
-#include "version.h"
+#include "program/version.h"
 
 namespace mandel {
 namespace {

@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/time.h"
-#include "client/program/values.h"
+#include "program/values.h"
 #include "server/http/public_url.h"
 
 namespace mandel {

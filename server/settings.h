@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "client/program/command_line.h"
+#include "program/command_line.h"
 #include "server/devices/cuda/stream_pool.h"
 #include "server/devices/usable_cores.h"
 #include "server/engine/engine.h"

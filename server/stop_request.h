@@ -9,7 +9,7 @@
 #include <mutex>
 
 #include "absl/status/status.h"
-#include "client/program/interrupt_watcher.h"
+#include "program/interrupt_watcher.h"
 
 namespace mandel {
 

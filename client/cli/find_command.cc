@@ -8,11 +8,11 @@
 #include "client/cli/print_json.h"
 #include "client/cli/view_flags.h"
 #include "client/client.h"
-#include "client/location/kfr.h"
-#include "client/program/console.h"
-#include "client/program/output_file.h"
-#include "client/text.h"
-#include "status_macros.h"
+#include "formats/location/kfr.h"
+#include "program/console.h"
+#include "client/frontend/output_file.h"
+#include "program/text.h"
+#include "program/status_macros.h"
 
 namespace mandel::cli {
 namespace {

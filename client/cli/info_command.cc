@@ -8,9 +8,9 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/print_json.h"
 #include "client/client.h"
-#include "client/program/console.h"
-#include "client/text.h"
-#include "status_macros.h"
+#include "program/console.h"
+#include "program/text.h"
+#include "program/status_macros.h"
 
 namespace mandel::cli {
 namespace {

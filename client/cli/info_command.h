@@ -4,7 +4,7 @@
 #define MANDEL_CLIENT_CLI_INFO_COMMAND_H_
 
 #include "client/cli/session.h"
-#include "client/program/command_line.h"
+#include "program/command_line.h"
 
 namespace mandel::cli {
 

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "client/program/command_line.h"
+#include "program/command_line.h"
 #include "mandel/v1/renderer.pb.h"
 
 namespace mandel::cli {

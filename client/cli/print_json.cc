@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "client/program/console.h"
+#include "program/console.h"
 #include "google/protobuf/util/json_util.h"
 
 namespace mandel::cli {

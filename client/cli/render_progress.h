@@ -7,8 +7,8 @@
 #include <string>
 
 #include "client/frame_sink.h"
-#include "client/program/progress_bar.h"
-#include "client/program/time_left.h"
+#include "client/frontend/progress_bar.h"
+#include "client/frontend/time_left.h"
 
 namespace mandel::cli {
 

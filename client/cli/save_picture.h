@@ -10,8 +10,8 @@
 #include "absl/time/time.h"
 #include "client/cli/session.h"
 #include "client/client.h"
-#include "client/program/command_line.h"
-#include "client/program/output_file.h"
+#include "program/command_line.h"
+#include "client/frontend/output_file.h"
 #include "mandel/v1/renderer.pb.h"
 
 namespace mandel::cli {

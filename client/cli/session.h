@@ -5,7 +5,7 @@
 
 #include <stop_token>
 
-#include "client/program/shared_flags.h"
+#include "client/frontend/shared_flags.h"
 
 namespace mandel::cli {
 

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "client/location/from_disk.h"
-#include "client/program/console.h"
-#include "client/program/values.h"
+#include "formats/location/from_disk.h"
+#include "program/console.h"
+#include "program/values.h"
 
 namespace mandel::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "client/location/location.h"
-#include "client/program/command_line.h"
+#include "formats/location/location.h"
+#include "program/command_line.h"
 #include "mandel/v1/renderer.pb.h"
 
 namespace mandel::cli {

@@ -7,8 +7,8 @@
 
 #include "absl/strings/str_format.h"
 #include "client/load/schedule.h"
-#include "client/program/command_line.h"
-#include "client/program/progress_bar.h"
+#include "program/command_line.h"
+#include "client/frontend/progress_bar.h"
 
 namespace mandel::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include "absl/log/initialize.h"
 #include "client/load/run.h"
 #include "client/load/settings.h"
-#include "client/program/command_line.h"
-#include "client/program/interrupt_watcher.h"
+#include "program/command_line.h"
+#include "program/interrupt_watcher.h"
 
 namespace cli = ::mandel::cli;
 

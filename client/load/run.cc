@@ -10,8 +10,8 @@
 #include "client/load/driver.h"
 #include "client/load/json_report.h"
 #include "client/load/text_report.h"
-#include "client/program/console.h"
-#include "status_macros.h"
+#include "program/console.h"
+#include "program/status_macros.h"
 
 namespace mandel::cli {
 namespace {

@@ -7,9 +7,9 @@
 #include "absl/random/random.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "client/program/values.h"
+#include "program/values.h"
 #include "kernels/tile_grid.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel::cli {
 namespace {

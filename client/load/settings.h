@@ -12,8 +12,8 @@
 #include "client/load/report.h"
 #include "client/load/step.h"
 #include "client/load/workload.h"
-#include "client/program/command_line.h"
-#include "client/program/shared_flags.h"
+#include "program/command_line.h"
+#include "client/frontend/shared_flags.h"
 
 namespace mandel::cli {
 

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "client/text.h"
+#include "program/text.h"
 
 namespace mandel::cli {
 namespace {

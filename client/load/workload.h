@@ -10,7 +10,7 @@
 #include <string_view>
 #include <variant>
 
-#include "client/program/values.h"
+#include "program/values.h"
 #include "mandel/v1/renderer.pb.h"
 
 namespace mandel::cli {

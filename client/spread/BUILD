@@ -10,12 +10,10 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//:status_macros",
+        "//program:status_macros",
         "//client",
-        "//client/location",
-        "//client/png",
-        "//kernels/png:png_encoder",
+        "//formats/location",
+        "//formats/png:joiner",
         "@conda//:absl",
-        "@conda//:png",
     ],
 )

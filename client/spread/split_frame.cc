@@ -8,9 +8,9 @@
 #include "absl/time/clock.h"
 #include "client/spread/batch.h"
 #include "client/spread/in_order.h"
-#include "client/spread/png_joiner.h"
+#include "formats/png/joiner.h"
 #include "client/spread/replicas.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel::cli {
 namespace {

@@ -15,9 +15,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "client/program/console.h"
-#include "kernels/png/png_encoder.h"
-#include "status_macros.h"
+#include "program/console.h"
+#include "formats/png/encoder.h"
+#include "program/status_macros.h"
 
 namespace mandel::cli {
 namespace {

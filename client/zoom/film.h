@@ -15,8 +15,8 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "client/program/output_file.h"
-#include "client/program/values.h"
+#include "client/frontend/output_file.h"
+#include "program/values.h"
 
 namespace mandel::cli {
 

@@ -12,10 +12,10 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "client/location/from_disk.h"
-#include "client/program/console.h"
-#include "client/text.h"
-#include "kernels/exact/decimal.h"
+#include "formats/location/from_disk.h"
+#include "program/console.h"
+#include "program/text.h"
+#include "formats/decimal.h"
 
 namespace mandel::cli {
 namespace {

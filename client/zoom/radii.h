@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/exact/decimal.h"
+#include "formats/decimal.h"
 
 namespace mandel::cli {
 

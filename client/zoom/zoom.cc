@@ -6,10 +6,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "client/location/png_record.h"
+#include "formats/location/png_record.h"
 #include "client/spread/batch.h"
 #include "client/spread/in_order.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel::cli {
 namespace {

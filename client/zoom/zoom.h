@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "client/client.h"
-#include "client/location/location.h"
+#include "formats/location/location.h"
 #include "client/zoom/film.h"
 #include "client/zoom/frame_folder.h"
 

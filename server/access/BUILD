@@ -10,8 +10,8 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//:status_macros",
-        "//client/program",
+        "//program:status_macros",
+        "//program",
         "@conda//:absl",
         "@conda//:openssl",
     ],

@@ -6,8 +6,8 @@
 
 #include "absl/log/absl_log.h"
 #include "absl/time/clock.h"
-#include "client/program/credential_files.h"
-#include "status_macros.h"
+#include "program/credential_files.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 

@@ -9,8 +9,8 @@
 
 #include "absl/log/absl_check.h"
 #include "absl/strings/str_cat.h"
-#include "client/program/pem.h"
-#include "status_macros.h"
+#include "program/pem.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "absl/log/absl_log.h"
 #include "absl/strings/str_cat.h"
-#include "client/program/credential_files.h"
-#include "status_macros.h"
+#include "program/credential_files.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

@@ -17,7 +17,7 @@ cc_unit(
         exclude = ["open_devices.h"],
     ),
     deps = [
-        "//:status_macros",
+        "//program:status_macros",
         "//kernels:patch",
         "//kernels/cpu:patch_run",
         "//kernels/exact",
@@ -36,7 +36,7 @@ cc_unit(
     cold = True,
     deps = [
         ":devices",
-        "//:status_macros",
+        "//program:status_macros",
         "//kernels/cpu:patch_run",
         "//kernels/cuda:launch",
         "//kernels/exact",

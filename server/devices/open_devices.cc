@@ -11,7 +11,7 @@
 #include "absl/strings/strip.h"
 #include "server/devices/cpu_device.h"
 #include "server/devices/cuda/discovery.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

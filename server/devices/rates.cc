@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "kernels/exact/reference_builder.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

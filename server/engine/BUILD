@@ -9,10 +9,10 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//:status_macros",
+        "//program:status_macros",
         "//kernels:patch",
         "//kernels/exact",
-        "//kernels/png:png_encoder",
+        "//formats/png:encoder",
         "//server:clock",
         "//server/devices",
         "//server/plan",

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "kernels/png/png_encoder.h"
+#include "formats/png/encoder.h"
 #include "server/plan/plan.h"
 
 namespace mandel {

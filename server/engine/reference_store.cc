@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "kernels/exact/reference_builder.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "server/http/specs.h"
-#include "status_macros.h"
-#include "version.h"
+#include "program/status_macros.h"
+#include "program/version.h"
 
 namespace mandel::http {
 namespace {

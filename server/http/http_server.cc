@@ -17,7 +17,7 @@
 #include "server/http/connection.h"
 #include "server/http/replies.h"
 #include "server/http/router.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel::http {
 namespace {

@@ -9,9 +9,9 @@
 #include "server/http/replies.h"
 #include "server/http/specs.h"
 #include "server/plan/field_error.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
-// The bytes of //server/viewer:page.
+// The bytes of //viewer:page.
 extern "C" const char page_start[], page_end[];
 
 namespace mandel::http {

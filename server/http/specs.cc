@@ -11,10 +11,10 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "client/program/values.h"
+#include "program/values.h"
 #include "server/plan/field_error.h"
 #include "server/plan/plan.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel::http {
 namespace {

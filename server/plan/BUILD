@@ -9,9 +9,10 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//:status_macros",
+        "//program:status_macros",
         "//kernels:patch",
         "//kernels:tile_grid",
+        "//formats",
         "//kernels/exact",
         "//kernels/math",
         "@conda//:absl",

@@ -7,11 +7,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "kernels/exact/decimal.h"
+#include "formats/decimal.h"
 #include "kernels/exact/rational.h"
 #include "server/plan/field_error.h"
 #include "server/plan/plan.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

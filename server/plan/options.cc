@@ -6,7 +6,7 @@
 #include <numbers>
 
 #include "server/plan/field_error.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

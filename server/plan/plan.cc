@@ -10,7 +10,7 @@
 #include "server/plan/geometry.h"
 #include "server/plan/options.h"
 #include "server/plan/record.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

@@ -4,13 +4,13 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "kernels/exact/decimal.h"
+#include "formats/decimal.h"
 #include "kernels/exact/minibrot_search.h"
 #include "kernels/exact/rational.h"
 #include "server/plan/field_error.h"
 #include "server/plan/geometry.h"
 #include "server/plan/options.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

@@ -11,8 +11,8 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//:status_macros",
-        "//:version",
+        "//program:status_macros",
+        "//program:version",
         "//proto:messages",
         "//server:service",
         "//server/access",

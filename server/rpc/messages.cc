@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "server/plan/field_error.h"
-#include "status_macros.h"
-#include "version.h"
+#include "program/status_macros.h"
+#include "program/version.h"
 
 namespace mandel::rpc {
 namespace {

@@ -9,7 +9,7 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//client:text",
+        "//program:text",
         "//server/engine",
         "@conda//:absl",
         "@conda//:json",

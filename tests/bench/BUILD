@@ -48,10 +48,11 @@ cc_unit(
     deps = [
         ":fma_rate",
         ":plain",
-        "//:status_macros",
-        "//client/program",
+        "//program:status_macros",
+        "//program",
         "//kernels/cpu:patch_run",
         "//kernels/cuda:launch",
+        "//formats",
         "//kernels/exact",
         "//server:allocator",
         "//server:service",

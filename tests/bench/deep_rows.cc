@@ -4,7 +4,7 @@
 
 #include "absl/log/absl_check.h"
 #include "absl/strings/str_cat.h"
-#include "kernels/exact/decimal.h"
+#include "formats/decimal.h"
 #include "kernels/exact/rational.h"
 #include "server/devices/open_devices.h"
 #include "tests/bench/rows.h"

@@ -9,13 +9,13 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "client/program/command_line.h"
-#include "client/program/console.h"
-#include "client/program/values.h"
+#include "program/command_line.h"
+#include "program/console.h"
+#include "program/values.h"
 #include "server/allocator.h"
 #include "server/devices/cuda/discovery.h"
 #include "server/devices/usable_cores.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 #include "tests/bench/rows.h"
 
 namespace mandel::bench {

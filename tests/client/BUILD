@@ -46,7 +46,7 @@ cc_test(
     data = ["//client:mandel"],
     deps = [
         ":fake_server",
-        "//:version",
+        "//program:version",
         "//tests/rig:scratch_folder",
         "//tests/rig:shell",
         "@conda//:gtest_main",
@@ -85,31 +85,11 @@ cc_test(
 )
 
 cc_test(
-    name = "text_test",
-    size = "small",
-    srcs = ["text_test.cc"],
-    deps = [
-        "//client:text",
-        "@conda//:gtest_main",
-    ],
-)
-
-cc_test(
     name = "time_left_test",
     size = "small",
     srcs = ["time_left_test.cc"],
     deps = [
-        "//client/program:client_side",
-        "@conda//:gtest_main",
-    ],
-)
-
-cc_test(
-    name = "values_test",
-    size = "small",
-    srcs = ["values_test.cc"],
-    deps = [
-        "//client/program",
+        "//client/frontend",
         "@conda//:gtest_main",
     ],
 )

@@ -8,7 +8,7 @@
 #include "tests/client/fake_server.h"
 #include "tests/rig/scratch_folder.h"
 #include "tests/rig/shell.h"
-#include "version.h"
+#include "program/version.h"
 
 namespace mandel {
 namespace {

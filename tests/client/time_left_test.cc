@@ -1,4 +1,4 @@
-#include "client/program/time_left.h"
+#include "client/frontend/time_left.h"
 
 #include "gtest/gtest.h"
 

@@ -40,14 +40,14 @@ cc_test(
     data = [
         "//:docs/commands.md",
         "//tests/e2e:server",
-        "//tests/location:version-1.png",
+        "//tests/formats:version-1.png",
     ],
     env = {"SERVER": "$(rootpath //tests/e2e:server)"},
     deps = [
         ":relay",
         ":rig",
-        "//client/location",
-        "//client/png",
+        "//formats/location",
+        "//formats/png",
         "//client/spread",
         "//client/zoom",
         "@conda//:absl",
@@ -68,7 +68,7 @@ cc_test(
     deps = [
         ":rig",
         "//client",
-        "//client/location",
+        "//formats/location",
         "@conda//:absl",
         "@conda//:gtest_main",
     ],

@@ -10,7 +10,7 @@
 
 #include "absl/time/clock.h"
 #include "client/client.h"
-#include "client/location/png_record.h"
+#include "formats/location/png_record.h"
 #include "gmock/gmock.h"
 #include "tests/commands/rig.h"
 

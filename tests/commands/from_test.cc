@@ -42,7 +42,7 @@ TEST_F(FromTest, APngReopensToTheSameFile) {
 }
 
 TEST_F(FromTest, AVersionOneFileReopensToItsPixels) {
-  std::filesystem::copy("tests/location/version-1.png", folder_.Path("old.png"));
+  std::filesystem::copy("tests/formats/version-1.png", folder_.Path("old.png"));
   ASSERT_THAT(Run("mandel frame --from old.png -o new.png"), Exits(0, ""));
   EXPECT_EQ(Decode("new.png").pixels, Decode("old.png").pixels);
 }

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "client/location/png_record.h"
-#include "client/png/chunks.h"
+#include "formats/location/png_record.h"
+#include "formats/png/chunks.h"
 #include "client/zoom/radii.h"
 #include "gmock/gmock.h"
 #include "tests/commands/relay.h"

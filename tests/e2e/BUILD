@@ -26,7 +26,7 @@ cc_library(
     hdrs = ["requests.h"],
     visibility = ["//tests:__subpackages__"],
     deps = [
-        "//:status_macros",
+        "//program:status_macros",
         "//client",
         "//server/plan",
         "@conda//:absl",

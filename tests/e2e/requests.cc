@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "absl/strings/str_format.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

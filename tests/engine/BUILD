@@ -6,7 +6,7 @@ cc_library(
     hdrs = ["rig.h"],
     visibility = ["//tests:__subpackages__"],
     deps = [
-        "//:status_macros",
+        "//program:status_macros",
         "//server/devices",
         "//server/engine",
         "//server/plan",
@@ -49,6 +49,7 @@ cc_test(
     ],
     deps = [
         ":rig",
+        "//formats",
         "//kernels/exact",
         "//kernels/math",
         "//tests/oracle:exact_view",

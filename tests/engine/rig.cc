@@ -7,7 +7,7 @@
 
 #include "absl/log/absl_check.h"
 #include "server/devices/cpu_device.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel {
 

@@ -51,7 +51,8 @@ cc_library(
 fuzz_subject(
     name = "decimal",
     deps = [
-        "//client/program",
+        "//program",
+        "//formats",
         "//kernels/exact",
         "@conda//:mpfr",
     ],
@@ -60,6 +61,7 @@ fuzz_subject(
 fuzz_subject(
     name = "plan",
     deps = [
+        "//formats",
         "//kernels/exact",
         "//server/plan",
         "@conda//:json",
@@ -79,8 +81,9 @@ cc_library(
     hdrs = ["reading.h"],
     deps = [
         ":subject",
-        "//client:text",
-        "//client/location",
+        "//program:text",
+        "//formats/location",
+        "//formats",
         "//kernels/exact",
         "@conda//:absl",
     ],
@@ -90,7 +93,8 @@ fuzz_subject(
     name = "location",
     deps = [
         ":reading",
-        "//client/location",
+        "//formats/location",
+        "//formats",
         "//kernels/exact",
         "//server/plan",
     ],
@@ -100,8 +104,8 @@ fuzz_subject(
     name = "record",
     deps = [
         ":reading",
-        "//client/location",
-        "//client/png",
+        "//formats/location",
+        "//formats/png",
         "//server/http",
         "//server/plan",
     ],

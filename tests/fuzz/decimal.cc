@@ -1,6 +1,6 @@
 // Coordinates and tile indices, against MPFR's and the C library's readers. An input is one number.
 
-#include "kernels/exact/decimal.h"
+#include "formats/decimal.h"
 
 #include <mpfr.h>
 
@@ -9,9 +9,9 @@
 #include <optional>
 
 #include "absl/strings/str_replace.h"
-#include "client/program/values.h"
+#include "program/values.h"
 #include "kernels/exact/rational.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 #include "tests/fuzz/refusal.h"
 #include "tests/fuzz/subject.h"
 

@@ -1,14 +1,14 @@
 // The text files that users trade. Each input goes to every reader: .kfr, .f3.toml, link and .map.
 
 #include "absl/strings/str_replace.h"
-#include "client/location/f3_toml.h"
-#include "client/location/kfr.h"
-#include "client/location/link.h"
-#include "client/location/palette_map.h"
-#include "kernels/exact/decimal.h"
+#include "formats/location/f3_toml.h"
+#include "formats/location/kfr.h"
+#include "formats/location/link.h"
+#include "formats/location/palette_map.h"
+#include "formats/decimal.h"
 #include "kernels/exact/rational.h"
 #include "server/plan/plan.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 #include "tests/fuzz/reading.h"
 #include "tests/fuzz/subject.h"
 

@@ -9,10 +9,10 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "kernels/exact/decimal.h"
+#include "formats/decimal.h"
 #include "kernels/exact/rational.h"
 #include "server/plan/search_plan.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 #include "tests/fuzz/refusal.h"
 #include "tests/fuzz/subject.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_join.h"
-#include "client/text.h"
-#include "kernels/exact/decimal.h"
+#include "program/text.h"
+#include "formats/decimal.h"
 
 namespace mandel::fuzz {
 namespace {

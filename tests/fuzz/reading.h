@@ -1,4 +1,4 @@
-// What holds for all that the readers in client/location return.
+// What holds for all that the readers in formats/location return.
 
 #ifndef MANDEL_TESTS_FUZZ_READING_H_
 #define MANDEL_TESTS_FUZZ_READING_H_
@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "client/location/location.h"
+#include "formats/location/location.h"
 #include "tests/fuzz/subject.h"
 
 namespace mandel::fuzz {

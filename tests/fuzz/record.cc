@@ -1,11 +1,11 @@
 // The record in a PNG, as the client reads it. An input is the JSON alone, or a whole file.
 
-#include "client/location/png_record.h"
-#include "client/png/chunks.h"
+#include "formats/location/png_record.h"
+#include "formats/png/chunks.h"
 #include "server/http/specs.h"
 #include "server/http/target.h"
 #include "server/plan/plan.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 #include "tests/fuzz/reading.h"
 #include "tests/fuzz/subject.h"
 

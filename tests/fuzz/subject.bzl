@@ -14,7 +14,7 @@ def fuzz_subject(name, deps):
         deps = deps + [
             ":refusal",
             ":subject",
-            "//:status_macros",
+            "//program:status_macros",
             "@conda//:absl",
         ],
     )

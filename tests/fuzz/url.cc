@@ -8,7 +8,7 @@
 #include "server/http/public_url.h"
 #include "server/http/specs.h"
 #include "server/http/target.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 #include "tests/fuzz/refusal.h"
 #include "tests/fuzz/subject.h"
 

@@ -16,15 +16,5 @@ cc_library(
 
 cc_test(
     name = "kernels_test",
-    srcs = [
-        "decimal_test.cc",
-        "png_encoder_test.cc",
-    ],
-    deps = [
-        ":patch_run_tests",
-        "//kernels/exact",
-        "//kernels/png:png_encoder",
-        "//tests/oracle:picture",
-        "@conda//:gtest_main",
-    ],
+    deps = [":patch_run_tests"],
 )

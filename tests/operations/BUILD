@@ -48,7 +48,7 @@ cc_test(
     srcs = ["access_test.cc"],
     deps = [
         ":authority",
-        "//client/program",
+        "//program",
         "//server/access",
         "//tests/rig:scratch_folder",
         "//tests/rig:status_matchers",

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_replace.h"
-#include "client/program/credential_files.h"
+#include "program/credential_files.h"
 #include "gmock/gmock.h"
 #include "server/access/client_address.h"
 #include "server/access/credentials.h"

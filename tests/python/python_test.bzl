@@ -1,16 +1,16 @@
 """Tests written in Python for pytest."""
 
 def python_test(name, environments = [], data = [], tags = [], **kwargs):
-    """Runs NAME.py. `environments = ["helm"]` puts the programs of environment-helm.yml on PATH."""
+    """Runs NAME.py. `environments = ["helm"]` puts the programs of that environment on PATH."""
     native.sh_test(
         name = name,
         srcs = ["//tests/python:run_pytest.sh"],
         args = ["$(rootpath %s.py)" % name],
         data = data + [
             name + ".py",
-            "//scripts:environment.sh",
+            "//tools:environment.sh",
             "//tests/python:rig",
-        ] + ["//:environment-%s.yml" % e for e in ["python"] + environments],
+        ] + ["//tools:environments/%s.yml" % e for e in ["python"] + environments],
         env_inherit = ["CONDA_PREFIX"],
         tags = tags + ["no-asan"],
         **kwargs

@@ -4,10 +4,10 @@ set -euo pipefail
 # Bazel gives a test another home, so the cache is found from the build environment.
 export XDG_CACHE_HOME=${CONDA_PREFIX%/mandel/*}
 root=$PWD
-# shellcheck source=scripts/environment.sh
-source scripts/environment.sh
-for file in environment-*.yml; do
-  prefix=$(prefix_of "$file")
+# shellcheck source=tools/environment.sh
+source tools/environment.sh
+for file in tools/environments/*.yml; do
+  prefix=$(prefix_of "$(basename "$file" .yml)")
   [[ -e $prefix/complete ]] || die "$file is not installed. Use ./run test or ./run acceptance."
   PATH=$prefix/bin:$PATH
 done

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { cameraOn } from "../../server/viewer/geometry/grid.ts";
-import { AutoLimit } from "../../server/viewer/map/auto_limit.ts";
+import { cameraOn } from "../../viewer/geometry/grid.ts";
+import { AutoLimit } from "../../viewer/map/auto_limit.ts";
 import { DEEP_INFO } from "./rig/server_info.ts";
 
 const CAMERA = cameraOn({ z: 4, x: 8n, y: 8n });

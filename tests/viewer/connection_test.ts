@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { describe, it, type TestContext } from "node:test";
 import { setImmediate as afterPromises } from "node:timers/promises";
-import { Connection } from "../../server/viewer/network/connection.ts";
-import { Server } from "../../server/viewer/network/server.ts";
-import { parseToken } from "../../server/viewer/network/token.ts";
-import { defaultOptions } from "../../server/viewer/view/options.ts";
+import { Connection } from "../../viewer/network/connection.ts";
+import { Server } from "../../viewer/network/server.ts";
+import { parseToken } from "../../viewer/network/token.ts";
+import { defaultOptions } from "../../viewer/view/options.ts";
 import { DEEP_INFO } from "./rig/server_info.ts";
 
 const AREA = { re: "0", im: "1", radius: "1" };

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { approach, pan, project, zoomAbout } from "../../server/viewer/geometry/camera.ts";
-import { toCamera, toCoordinates } from "../../server/viewer/geometry/coordinates.ts";
-import { Display } from "../../server/viewer/geometry/display.ts";
-import { cameraOn, Grid, isInWorld, keyOf } from "../../server/viewer/geometry/grid.ts";
+import { approach, pan, project, zoomAbout } from "../../viewer/geometry/camera.ts";
+import { toCamera, toCoordinates } from "../../viewer/geometry/coordinates.ts";
+import { Display } from "../../viewer/geometry/display.ts";
+import { cameraOn, Grid, isInWorld, keyOf } from "../../viewer/geometry/grid.ts";
 
 const SCREEN = { width: 800, height: 600 };
 const LEVELS = [3, 20, 45, 53, 64, 1023, 1075, 5000, 32_767, 32_768];

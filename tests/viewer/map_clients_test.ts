@@ -54,7 +54,7 @@ describe("The docs' snippets", () => {
       if (url === "/favicon.ico") return response.end();
       response.setHeader("Content-Type", TYPES[extname(url)] ?? "text/html");
       if (url.startsWith("/node_modules/")) {
-        return response.end(readFileSync(new URL(`../..${url}`, import.meta.url)));
+        return response.end(readFileSync(new URL(`../../viewer${url}`, import.meta.url)));
       }
       const html = snippet(url.slice(1), "html", relay.url);
       response.end(html.replace(/<\/script>\n$/, "window.shownMap = map;$&"));

@@ -7,9 +7,9 @@ def node_test(name, srcs, data = [], tags = [], **kwargs):
         srcs = ["//tests/viewer:run_node.sh"],
         args = ["$(rootpath %s)" % src for src in srcs],
         data = srcs + data + [
-            "//:environment-browser.yml",
-            "//:package-lock.json",
-            "//server/viewer:sources",
+            "//tools:environments/browser.yml",
+            "//viewer:package-lock.json",
+            "//viewer:sources",
         ],
         env_inherit = [
             "BROWSER_PREFIX",

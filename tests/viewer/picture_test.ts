@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { crc32 } from "node:zlib";
-import { toCoordinates } from "../../server/viewer/geometry/coordinates.ts";
-import { InputError } from "../../server/viewer/input_error.ts";
-import { type OpenedPicture, openPicture } from "../../server/viewer/picture/open_picture.ts";
-import { HEAD_BYTES } from "../../server/viewer/picture/png.ts";
+import { toCoordinates } from "../../viewer/geometry/coordinates.ts";
+import { InputError } from "../../viewer/input_error.ts";
+import { type OpenedPicture, openPicture } from "../../viewer/picture/open_picture.ts";
+import { HEAD_BYTES } from "../../viewer/picture/png.ts";
 import { DEEP_INFO } from "./rig/server_info.ts";
 
 const SCREEN = { width: 800, height: 400 };

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { toCamera, toCoordinates } from "../../server/viewer/geometry/coordinates.ts";
-import { InputError } from "../../server/viewer/input_error.ts";
-import { formatLink, parseLink } from "../../server/viewer/view/link.ts";
-import { readLocation } from "../../server/viewer/view/typed_location.ts";
+import { toCamera, toCoordinates } from "../../viewer/geometry/coordinates.ts";
+import { InputError } from "../../viewer/input_error.ts";
+import { formatLink, parseLink } from "../../viewer/view/link.ts";
+import { readLocation } from "../../viewer/view/typed_location.ts";
 import { DEEP_INFO } from "./rig/server_info.ts";
 
 const SCREEN = { width: 800, height: 600 };

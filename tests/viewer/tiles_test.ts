@@ -3,13 +3,13 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { setImmediate as afterPromises } from "node:timers/promises";
-import { Display } from "../../server/viewer/geometry/display.ts";
-import { cameraOn, keyOf } from "../../server/viewer/geometry/grid.ts";
-import { arrange } from "../../server/viewer/map/layers.ts";
-import { TileCache } from "../../server/viewer/map/tile_cache.ts";
-import { TileLoader } from "../../server/viewer/map/tile_loader.ts";
-import { RequestError } from "../../server/viewer/network/request_error.ts";
-import { defaultOptions } from "../../server/viewer/view/options.ts";
+import { Display } from "../../viewer/geometry/display.ts";
+import { cameraOn, keyOf } from "../../viewer/geometry/grid.ts";
+import { arrange } from "../../viewer/map/layers.ts";
+import { TileCache } from "../../viewer/map/tile_cache.ts";
+import { TileLoader } from "../../viewer/map/tile_loader.ts";
+import { RequestError } from "../../viewer/network/request_error.ts";
+import { defaultOptions } from "../../viewer/view/options.ts";
 import { DEEP_INFO } from "./rig/server_info.ts";
 
 const OPTIONS = defaultOptions(DEEP_INFO);

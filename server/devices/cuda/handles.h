@@ -12,7 +12,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "status_macros.h"
+#include "program/status_macros.h"
 
 namespace mandel::cuda {
 

@@ -1,5 +1,8 @@
 import { mkdirSync } from "node:fs";
-import puppeteer from "puppeteer-core";
+import { createRequire } from "node:module";
+
+const VIEWER = new URL("../../../viewer/", import.meta.url);
+const { default: puppeteer } = createRequire(VIEWER)("puppeteer-core");
 
 export const DOWNLOADS = `${process.env.TEST_TMPDIR}/downloads`;
 

@@ -1,0 +1,22 @@
+load("//bazel:unit.bzl", "cc_unit")
+
+# What `mandel` and `mandel-load` share.
+cc_unit(
+    name = "frontend",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    cold = True,
+    visibility = [
+        "//client:programs",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//client:options",
+        "//program",
+        "//program:status_macros",
+        "//program:text",
+        "//proto:messages",
+        "@conda//:absl",
+        "@conda//:indicators",
+    ],
+)

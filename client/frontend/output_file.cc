@@ -1,0 +1,135 @@
+#include "client/frontend/output_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include "absl/random/random.h"
+#include "absl/strings/str_cat.h"
+#include "program/console.h"
+#include "program/text.h"
+#include "program/status_macros.h"
+
+namespace mandel::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Returns the name at the end of `path`'s links, which need not exist. Returns nothing if they lead
+// through /proc, as /dev/stdout does: such a link stands for an open file, not for a name.
+std::optional<fs::path> FollowLinks(fs::path path) {
+  constexpr int kMaxLinks = 40;  // As in Linux.
+  std::error_code error;
+  for (int i = 0; i < kMaxLinks; ++i) {
+    const fs::path target = fs::read_symlink(path, error);
+    if (error) return path;
+    const fs::path folder = fs::canonical(path.parent_path() / ".", error);
+    if (folder.native().starts_with("/proc/")) break;
+    path = folder / target;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool WriteAll(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(fd, bytes.data(), bytes.size());
+    if (written < 0 && errno == EINTR) continue;
+    if (written < 0) return false;
+    bytes.remove_prefix(written);
+  }
+  return true;
+}
+
+absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Open(const std::string& path,
+                                                             const std::stop_token& stop,
+                                                             std::string_view tag) {
+  if (path.empty()) return absl::InvalidArgumentError("--output must be a file name or -");
+  std::unique_ptr<OutputFile> file(
+      new OutputFile(path == "-" ? "standard output" : text::Quote(path), stop));
+  if (path == "-") {
+    file->fd_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (file->fd_ < 0) return WriteError(file->name_);
+  } else {
+    RETURN_IF_ERROR(file->OpenPath(path, tag));
+  }
+  if (isatty(file->fd_) == 1) {
+    return absl::InvalidArgumentError("--output is a terminal: name a file, or use a pipe");
+  }
+  return file;
+}
+
+OutputFile::OutputFile(std::string name, const std::stop_token& stop)
+    : name_(std::move(name)), discard_on_stop_(stop, [this] { Discard(); }) {}
+
+OutputFile::~OutputFile() {
+  if (fd_ >= 0) close(fd_);
+  Discard();
+}
+
+absl::Status OutputFile::OpenPath(const fs::path& path, std::string_view tag) {
+  struct stat earlier = {};
+  const bool exists = stat(path.c_str(), &earlier) == 0;
+  if (!exists && errno != ENOENT) return WriteError(name_);
+
+  const std::optional<fs::path> destination = FollowLinks(path);
+  if (!destination || (exists && !S_ISREG(earlier.st_mode))) {
+    const int append = S_ISREG(earlier.st_mode) ? O_APPEND : 0;
+    fd_ = open(path.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC | append);
+    return fd_ >= 0 ? absl::OkStatus() : WriteError(name_);
+  }
+
+  // A rename would replace even a read-only file.
+  if (exists && access(path.c_str(), W_OK) != 0) return WriteError(name_);
+  destination_ = *destination;
+  RETURN_IF_ERROR(OpenHiddenFile(tag));
+  // This fails only where the file system keeps no permissions.
+  if (exists) fchmod(fd_, earlier.st_mode & ACCESSPERMS);
+  return absl::OkStatus();
+}
+
+absl::Status OutputFile::OpenHiddenFile(std::string_view tag) {
+  const auto unique = absl::Uniform<uint64_t>(absl::BitGen());
+  const fs::path hidden =
+      destination_.parent_path() / absl::StrCat(tag, absl::Hex(unique), ".part");
+  const std::lock_guard lock(mutex_);
+  if (discarded_) return absl::CancelledError("interrupted");
+  fd_ = open(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+  if (fd_ < 0) return WriteError(name_);
+  hidden_ = hidden;
+  return absl::OkStatus();
+}
+
+absl::Status OutputFile::Write(std::string_view bytes) {
+  return WriteAll(fd_, bytes) ? absl::OkStatus() : WriteError(name_);
+}
+
+absl::Status OutputFile::Commit() {
+  const bool replaces = !destination_.empty();
+  // A full disk may show only here. Without the sync, a crash could also leave the name empty.
+  if (replaces && fsync(fd_) != 0) return WriteError(name_);
+  if (close(std::exchange(fd_, -1)) != 0) return WriteError(name_);
+  if (!replaces) return absl::OkStatus();
+
+  const std::lock_guard lock(mutex_);
+  if (discarded_) return absl::CancelledError("interrupted");
+  if (rename(hidden_.c_str(), destination_.c_str()) != 0) return WriteError(name_);
+  hidden_.clear();
+  return absl::OkStatus();
+}
+
+void OutputFile::Discard() {
+  const std::lock_guard lock(mutex_);
+  discarded_ = true;
+  if (!hidden_.empty()) unlink(hidden_.c_str());
+  hidden_.clear();
+}
+
+}  // namespace mandel::cli

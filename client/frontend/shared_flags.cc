@@ -1,0 +1,114 @@
+#include "client/frontend/shared_flags.h"
+
+#include <filesystem>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "program/credential_files.h"
+#include "program/pem.h"
+#include "program/values.h"
+#include "program/status_macros.h"
+
+namespace mandel::cli {
+namespace {
+
+absl::StatusOr<v1::Format> ParseFormat(std::string_view text) {
+  return ParseChoice<v1::Format>(
+      text, {{"png", v1::FORMAT_PNG}, {"png8", v1::FORMAT_PNG8}, {"counts", v1::FORMAT_COUNTS}});
+}
+
+absl::StatusOr<v1::Shading> ParseShading(std::string_view text) {
+  return ParseChoice<v1::Shading>(text, {{"smooth", v1::SHADING_SMOOTH},
+                                         {"banded", v1::SHADING_BANDED},
+                                         {"relief", v1::SHADING_RELIEF}});
+}
+
+absl::StatusOr<std::string> ParsePalette(std::string_view text) {
+  std::string palette = Normalize(text);
+  // The server would take an empty one for the default.
+  if (palette.empty()) return absl::InvalidArgumentError("must be a name or a list of hex colours");
+  return palette;
+}
+
+template <class T>
+absl::StatusOr<T> Load(std::string_view path, absl::StatusOr<T> (*parse)(std::string_view)) {
+  ASSIGN_OR_RETURN(const std::string text, ReadCredentialFile(path));
+  return parse(text);
+}
+
+absl::StatusOr<std::string> LoadToken(std::string_view path) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> tokens, Load(path, ParseTokens));
+  return tokens.front();
+}
+
+// Checks the files that are known so far. Those before the newest have passed.
+absl::Status CheckFiles(const TlsOptions& tls) {
+  const auto authorities = Load(tls.ca_file, ParseCertificates);
+  const auto chain = Load(tls.cert_file, ParseCertificates);
+  const auto key = Load(tls.key_file, ParsePrivateKey);
+  if (!tls.ca_file.empty() && !authorities.ok()) return authorities.status();
+  if (!tls.cert_file.empty() && !chain.ok()) return chain.status();
+  if (!tls.key_file.empty() && !key.ok()) return key.status();
+  if (!chain.ok() || !key.ok() || IsPair(*chain, *key)) return absl::OkStatus();
+  return absl::InvalidArgumentError("must make a pair: --tls-key is not the key of --tls-cert");
+}
+
+// `path` is a field of `tls`.
+Flag::Reader ReadTlsFile(const TlsOptions& tls, std::string& path) {
+  return [&tls, &path](std::string_view text) {
+    path = text;
+    if (path.empty()) return absl::InvalidArgumentError("must name a file");
+    std::error_code ignored;
+    if (std::filesystem::is_fifo(path, ignored)) {
+      return absl::InvalidArgumentError("must be a file and not a pipe, as it is read many times");
+    }
+    return CheckFiles(tls);
+  };
+}
+
+}  // namespace
+
+Flags ServerFlags(ServerSettings& settings) {
+  TlsOptions& tls = settings.client.tls;
+  return {
+      {.names = "--server",
+       .value = "ADDRESS",
+       .help = "HOST:PORT, or a list of IP:PORT. Default " + settings.client.server,
+       .read = ReadText(settings.client.server),
+       .environment = "MANDEL_SERVER"},
+      {"--timeout", "TIME", "Time allowed for a request, such as 30s. Default none",
+       ReadInto(ParsePositiveDuration, settings.timeout)},
+      {"--tls", "", "Connect with TLS. Each of the next four implies it", ReadSwitch(tls.enabled)},
+      {"--tls-ca", "FILE", "The authorities to trust, as PEM. Default the system's",
+       ReadTlsFile(tls, tls.ca_file)},
+      {"--tls-cert", "FILE", "A PEM certificate to show to the server",
+       ReadTlsFile(tls, tls.cert_file)},
+      {"--tls-key", "FILE", "That certificate's PEM key", ReadTlsFile(tls, tls.key_file)},
+      {"--tls-server-name", "NAME", "The name in the servers' certificates. Default the first host",
+       ReadText(tls.server_name)},
+      {"--token-file", "FILE", "Send the first token in this file",
+       ReadInto(LoadToken, settings.client.token)},
+  };
+}
+
+Flags RenderFlags(v1::Options& options) {
+  return {
+      {"--iterations", "N", "Iteration limit. The default grows with depth",
+       Read(ParseWhole, [&](uint32_t limit) { options.set_iterations(limit); })},
+      {"--format", "NAME", "png (default), png8, or counts (little-endian uint32)",
+       Read(ParseFormat, [&](v1::Format format) { options.set_format(format); })},
+      {"--palette", "PALETTE", "A name from `mandel info`, or colours: 001f3f,ffffff,ff851b",
+       ReadInto(ParsePalette, *options.mutable_palette())},
+      {"--period", "X", "Iterations in one turn of the gradient. Default 512",
+       Read(ParseNumber, [&](double period) { options.set_period(period); })},
+      {"--offset", "X", "Turns by which to shift the gradient. Default 0",
+       Read(ParseNumber, [&](double offset) { options.set_offset(offset); })},
+      {"--shading", "NAME", "smooth (default), banded or relief",
+       Read(ParseShading, [&](v1::Shading shading) { options.set_shading(shading); })},
+      {"--antialias", "N", "Samples per pixel side. Default 1",
+       Read(ParseWhole, [&](uint32_t samples) { options.set_antialias(samples); })},
+  };
+}
+
+}  // namespace mandel::cli

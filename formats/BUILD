@@ -1,0 +1,24 @@
+load("//bazel:unit.bzl", "cc_unit")
+
+package_group(
+    name = "users",
+    packages = [
+        "-//client",
+        "//client/...",
+        "//formats/...",
+        "//server/...",
+        "//tests/...",
+    ],
+)
+
+cc_unit(
+    name = "formats",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [":users"],
+    deps = [
+        "//kernels/exact",
+        "//program",
+        "@conda//:absl",
+    ],
+)

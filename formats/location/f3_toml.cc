@@ -1,0 +1,162 @@
+#include "formats/location/f3_toml.h"
+
+#define TOML_ENABLE_FORMATTERS 0
+#include <toml++/impl/preprocessor.h>
+// toml++ 3.3 lets clang assume things that a faulty file makes false, such as that a key follows
+// "[".
+#undef TOML_ASSUME
+#define TOML_ASSUME(...) static_assert(true)
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "formats/location/fields.h"
+#include "formats/location/plain_text.h"
+#include "program/text.h"
+#include "program/plain_signs.h"
+#include "program/status_macros.h"
+
+namespace mandel::location {
+namespace {
+
+// toml++ recurses once for each dot of a key, with no limit of its own.
+constexpr int kMaxDots = 4096;
+
+using Lines = std::vector<std::string_view>;
+
+// Writes each byte beyond ASCII as %xx, which is valid in a string or a comment and nowhere else.
+// toml++ 3.3 has undefined behaviour for many such letters elsewhere, and its columns count
+// characters. The signs that a pasted number may have become their plain forms.
+std::string ToAscii(std::string_view text) {
+  std::string ascii;
+  for (const char byte : PlainSigns(text)) {
+    if (absl::ascii_isascii(byte)) {
+      ascii += byte;
+    } else {
+      absl::StrAppend(&ascii, "%", absl::Hex(static_cast<unsigned char>(byte)));
+    }
+  }
+  return ascii;
+}
+
+// A float is taken as it was written, since a double would lose digits.
+std::string TextOf(const toml::node& node, const Lines& lines) {
+  if (const auto* string = node.as_string()) return string->get();
+  if (const auto* integer = node.as_integer()) return absl::StrCat(integer->get());
+  if (const auto* boolean = node.as_boolean()) return boolean->get() ? "true" : "false";
+  if (!node.is_floating_point()) return "(not a number)";
+  const toml::source_position start = node.source().begin;
+  const std::string_view rest = absl::ClippedSubstr(lines.at(start.line - 1), start.column - 1);
+  return absl::StrReplaceAll(rest.substr(0, rest.find_first_of(" \t,}#")), {{"_", ""}});
+}
+
+// Adds those of `defaults` that the table has, and the default for the others.
+Fields ReadFields(const toml::node& table, const Lines& lines,
+                  std::initializer_list<std::pair<std::string_view, std::string_view>> defaults) {
+  Fields fields;
+  for (const auto& [path, otherwise] : defaults) {
+    const toml::node* node = table.at_path(path).node();
+    fields.Add(path, node == nullptr ? std::string(otherwise) : TextOf(*node, lines));
+  }
+  return fields;
+}
+
+// How one [[formula]] differs from z^2 + c. Empty if it does not.
+std::string Differences(const toml::node& formula, const Lines& lines) {
+  Fields fields = ReadFields(formula, lines,
+                             {{"abs_x", "0"},
+                              {"abs_y", "0"},
+                              {"neg_x", "0"},
+                              {"neg_y", "0"},
+                              {"power", "2"},
+                              {"opcodes", "sqr add"}});
+  std::vector<std::string> differences;
+  for (const char* name : {"abs_x", "abs_y", "neg_x", "neg_y"}) {
+    if (fields.IsOn(name)) differences.emplace_back(name);
+  }
+  if (const double power = fields.Number("power", 2); power != 2) {
+    differences.push_back(absl::StrCat("power ", power));
+  }
+  const std::string opcodes = fields.Text("opcodes");
+  if (opcodes != "sqr add" && opcodes != "store sqr add" && opcodes != "store mul add") {
+    differences.push_back("opcodes " + text::Quote(opcodes));
+  }
+  if (!fields.status().ok()) differences.emplace_back("a value that cannot be read");
+  return absl::StrJoin(differences, " and ");
+}
+
+absl::Status CheckFormulas(const toml::table& file, const Lines& lines) {
+  std::vector<const toml::node*> formulas;
+  if (const toml::array* array = file["formula"].as_array()) {
+    for (const toml::node& formula : *array) formulas.push_back(&formula);
+  } else if (const toml::node* formula = file.get("formula")) {
+    formulas.push_back(formula);
+  }
+  for (const toml::node* formula : formulas) {
+    const std::string differences = Differences(*formula, lines);
+    if (differences.empty()) continue;
+    if (formulas.size() > 1) return OtherFormula("a hybrid with " + differences);
+    return OtherFormula(differences == "abs_x and abs_y" ? "the Burning Ship (abs_x and abs_y)"
+                                                         : "one with " + differences);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<toml::table> ParseToml(std::string_view text) {
+  if (std::ranges::count(text, '.') > kMaxDots) {
+    return absl::InvalidArgumentError(absl::StrCat("it has more than ", kMaxDots, " dots"));
+  }
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    return absl::InvalidArgumentError(absl::StrCat("it is cut short or is not TOML. Line ",
+                                                   error.source().begin.line, ": ",
+                                                   text::Printable(error.description())));
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Location> ReadF3Toml(std::string_view bytes) {
+  ASSIGN_OR_RETURN(const std::string plain, PlainText(bytes));
+  const std::string text = ToAscii(plain);
+  ASSIGN_OR_RETURN(const toml::table file, ParseToml(text));
+  // Every key has a default, so any TOML at all would pass for the whole set.
+  if (file["program"] != "fraktaler-3" && !file["location"].is_table()) {
+    return absl::InvalidArgumentError("it has no location, so it is not a file of Fraktaler 3");
+  }
+  const Lines lines = absl::StrSplit(text, '\n');
+  RETURN_IF_ERROR(CheckFormulas(file, lines));
+
+  Fields fields = ReadFields(file, lines,
+                             {{"location.real", "0"},
+                              {"location.imag", "0"},
+                              {"location.zoom", "1"},
+                              {"bailout.iterations", "1024"},
+                              {"transform.reflect", "0"},
+                              {"transform.rotate", "0"},
+                              {"transform.stretch_amount", "0"},
+                              {"transform.exponential_map", "0"}});
+  Location location = {
+      .centre = {fields.Coordinate("location.real"), fields.Coordinate("location.imag"),
+                 fields.RadiusOfZoom("location.zoom")},
+      .flip = fields.IsOn("transform.reflect"),
+      .options = {{"iterations", fields.Text("bailout.iterations")}},
+  };
+  for (const auto& [name, what] : {std::pair("transform.rotate", "rotation"),
+                                   {"transform.stretch_amount", "stretch"},
+                                   {"transform.exponential_map", "exponential map"}}) {
+    if (fields.IsOn(name)) location.warnings.push_back(absl::StrCat("its ", what, " is ignored"));
+  }
+  return fields.Finish(std::move(location));
+}
+
+}  // namespace mandel::location

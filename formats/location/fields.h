@@ -1,0 +1,61 @@
+// The named values of a file or a link, and the one way in which they become numbers. A value that
+// is missing or wrong gives a harmless result and leaves an error, so a reader checks once, at its
+// end. Names ignore letter case. Not thread-safe.
+
+#ifndef MANDEL_FORMATS_LOCATION_FIELDS_H_
+#define MANDEL_FORMATS_LOCATION_FIELDS_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "formats/location/location.h"
+
+namespace mandel::location {
+
+class Fields {
+ public:
+  // Giving a name two different values is an error only if the name is then read.
+  void Add(std::string_view name, std::string_view value);
+  bool Has(std::string_view name) const;
+
+  // These need the value to be there.
+  std::string Text(std::string_view name);
+  std::string Coordinate(std::string_view name);
+  std::string Radius(std::string_view name);
+  // The radius that a zoom factor stands for.
+  std::string RadiusOfZoom(std::string_view name);
+  uint32_t Whole(std::string_view name);
+
+  // These do not. "true" and "false" are 1 and 0.
+  double Number(std::string_view name, double otherwise = 0);
+  bool IsOn(std::string_view name) { return Number(name) != 0; }
+
+  // Records that the value breaks `rule`, such as "must be even".
+  void Refuse(std::string_view name, std::string_view rule);
+
+  // The first error so far.
+  const absl::Status& status() const { return status_; }
+  absl::StatusOr<Location> Finish(Location location) const;
+
+ private:
+  struct Value {
+    std::string text;
+    bool ambiguous = false;
+  };
+
+  std::map<std::string, Value> values_;
+  absl::Status status_;
+};
+
+// 2 / `number` to so many digits, which turns a zoom factor into a radius and back.
+absl::StatusOr<std::string> TwoOver(std::string_view number, int digits);
+
+// The error for a file of some other fractal.
+absl::Status OtherFormula(std::string_view name);
+
+}  // namespace mandel::location
+
+#endif  // MANDEL_FORMATS_LOCATION_FIELDS_H_

@@ -1,0 +1,102 @@
+#include "formats/location/from_disk.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <string_view>
+#include <system_error>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "formats/location/f3_toml.h"
+#include "formats/location/kfr.h"
+#include "formats/location/link.h"
+#include "formats/location/palette_map.h"
+#include "formats/location/plain_text.h"
+#include "formats/location/png_record.h"
+#include "formats/png/chunks.h"
+#include "program/text.h"
+#include "program/status_macros.h"
+
+namespace mandel::location {
+namespace {
+
+// Some programs leave a few bytes behind a PNG's end.
+constexpr int kPngTailBytes = 1024;
+
+struct Excerpt {
+  // All of a file within its limit. Of a longer one, enough to show that it is longer.
+  std::string head;
+  // The end of a PNG, or empty if that is out of reach, as in a pipe.
+  std::string tail;
+};
+
+std::string Read(std::FILE* file, size_t most) {
+  std::string bytes(most, '\0');
+  bytes.resize(std::fread(bytes.data(), 1, most, file));
+  return bytes;
+}
+
+absl::StatusOr<Excerpt> ReadExcerpt(const std::string& path) {
+  const auto failure = [] {
+    return absl::InvalidArgumentError(std::generic_category().message(errno));
+  };
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
+                                                             std::fclose);
+  if (!file) return failure();
+  Excerpt excerpt = {.head = Read(file.get(), kPngHeadBytes)};
+  if (!excerpt.head.starts_with(png::kSignature)) {
+    excerpt.head += Read(file.get(), kMaxTextBytes + 1 - kPngHeadBytes);
+  } else if (excerpt.head.size() < kPngHeadBytes) {
+    excerpt.tail = excerpt.head;
+  } else if (std::fseek(file.get(), -kPngTailBytes, SEEK_END) == 0) {
+    excerpt.tail = Read(file.get(), kPngTailBytes);
+  }
+  if (std::ferror(file.get()) != 0) return failure();
+  return excerpt;
+}
+
+absl::StatusOr<Location> ReadFile(const std::string& path) {
+  ASSIGN_OR_RETURN(const Excerpt file, ReadExcerpt(path));
+  if (!file.tail.empty() && !absl::StrContains(file.tail, png::MakeChunk("IEND", ""))) {
+    return absl::DataLossError("it is cut short");
+  }
+  if (file.head.starts_with(png::kSignature) || absl::EndsWithIgnoreCase(path, ".png")) {
+    return ReadPng(file.head);
+  }
+  if (absl::EndsWithIgnoreCase(path, ".kfr")) return ReadKfr(file.head);
+  if (absl::EndsWithIgnoreCase(path, ".toml")) return ReadF3Toml(file.head);
+  return absl::InvalidArgumentError("it is not a .kfr, a .f3.toml or a PNG");
+}
+
+absl::Status CannotRead(std::string_view name, const absl::Status& cause) {
+  return {cause.code(), absl::StrCat("cannot read ", name, ": ", cause.message())};
+}
+
+bool IsLink(const std::string& source) {
+  return (absl::StrContains(source, "://") ||
+          (absl::StrContains(source, '#') && absl::StrContains(source, '='))) &&
+         access(source.c_str(), F_OK) != 0;
+}
+
+}  // namespace
+
+absl::StatusOr<Location> LoadLocation(const std::string& source) {
+  const bool is_link = IsLink(source);
+  const std::string name = is_link ? "the link" : text::Quote(source);
+  absl::StatusOr<Location> location = is_link ? ReadLink(source) : ReadFile(source);
+  if (!location.ok()) return CannotRead(name, location.status());
+  for (std::string& warning : location->warnings) warning.insert(0, name + ": ");
+  return location;
+}
+
+absl::StatusOr<std::string> LoadPaletteMap(const std::string& path) {
+  const absl::StatusOr<Excerpt> file = ReadExcerpt(path);
+  absl::StatusOr<std::string> palette = file.ok() ? ReadPaletteMap(file->head) : file.status();
+  if (!palette.ok()) return CannotRead(text::Quote(path), palette.status());
+  return palette;
+}
+
+}  // namespace mandel::location

@@ -1,0 +1,33 @@
+// The record that a server puts in each PNG, as docs/api.md describes it.
+
+#ifndef MANDEL_FORMATS_LOCATION_PNG_RECORD_H_
+#define MANDEL_FORMATS_LOCATION_PNG_RECORD_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "formats/location/location.h"
+
+namespace mandel::location {
+
+// The longest record ends well within this much of its file.
+inline constexpr size_t kPngHeadBytes = 128 << 10;
+
+// How the data of the tEXt chunk with the record begins.
+inline constexpr std::string_view kRecordKeyword("mandel\0", 7);
+
+// Takes a file, or as much of its start as holds the record.
+absl::StatusOr<Location> ReadPng(std::string_view bytes);
+
+// Takes the JSON alone.
+absl::StatusOr<Location> ReadRecord(std::string_view json);
+
+// The record that a server would write for another region of the same frame, or for all of it.
+absl::StatusOr<std::string> WithRegion(std::string_view json, const std::optional<Region>& region);
+
+}  // namespace mandel::location
+
+#endif  // MANDEL_FORMATS_LOCATION_PNG_RECORD_H_

@@ -1,0 +1,54 @@
+// Writes a PNG in parts, so that its bands can be compressed side by side and sent as they finish:
+//
+//   PngHead(image) + EncodePngBand(...).bytes for each band, top to bottom + PngTail::Bytes()
+//
+// libpng writes the file's structure, and ISA-L deflates. All functions are thread-safe.
+
+#ifndef MANDEL_FORMATS_PNG_ENCODER_H_
+#define MANDEL_FORMATS_PNG_ENCODER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace mandel {
+
+struct PngImage {
+  int width = 0;
+  int height = 0;
+  // Up to 256 colours, red in the low byte, for one byte a pixel. Empty for three bytes of RGB.
+  std::span<const uint32_t> palette;
+  // ASCII for the tEXt chunk named "mandel".
+  std::string_view record;
+};
+
+struct PngBand {
+  std::string bytes;
+  // The Adler-32 and the length of what was deflated.
+  uint32_t adler = 1;
+  size_t length = 0;
+};
+
+std::string PngHead(const PngImage& image);
+
+// Compresses whole rows, packed tightly. It needs nothing from other bands. The band's bytes
+// begin with `prefix`, which saves a copy for the band that follows the head.
+PngBand EncodePngBand(std::span<const uint8_t> rows, size_t row_bytes, std::string prefix = "");
+
+// The end of a file, which sums up its bands. Not thread-safe.
+class PngTail {
+ public:
+  // Call once for each band, in order.
+  void Add(const PngBand& band);
+
+  std::string Bytes() const;
+
+ private:
+  uint32_t adler_ = 1;
+};
+
+}  // namespace mandel
+
+#endif  // MANDEL_FORMATS_PNG_ENCODER_H_

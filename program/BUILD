@@ -1,0 +1,55 @@
+load("//bazel:unit.bzl", "cc_unit")
+
+package(default_visibility = [
+    "//client:programs",
+    "//formats:__subpackages__",
+    "//server:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+APART = [
+    "status_macros.*",
+    "text.*",
+    "version.*",
+]
+
+cc_unit(
+    name = "program",
+    srcs = glob(
+        ["*.cc"],
+        exclude = APART,
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = APART,
+    ),
+    cold = True,
+    deps = [
+        ":status_macros",
+        ":text",
+        ":version",
+        "@conda//:absl",
+        "@conda//:cli11",
+        "@conda//:openssl",
+    ],
+)
+
+cc_library(
+    name = "status_macros",
+    hdrs = ["status_macros.h"],
+    deps = ["@conda//:absl"],
+)
+
+# Also part of the client library, so the rules in client/BUILD hold for it.
+cc_library(
+    name = "text",
+    srcs = ["text.cc"],
+    hdrs = ["text.h"],
+    visibility = ["//:__subpackages__"],
+    deps = ["//bazel:abseil"],
+)
+
+cc_library(
+    name = "version",
+    hdrs = ["version.h"],
+)

@@ -1,7 +1,0 @@
-exports_files(
-    [
-        "environment.sh",
-        "progress.sh",
-    ],
-    visibility = ["//tests:__subpackages__"],
-)

@@ -1,0 +1,23 @@
+exports_files(
+    ["version-1.png"],
+    visibility = ["//tests:__subpackages__"],
+)
+
+cc_test(
+    name = "formats_test",
+    size = "small",
+    srcs = glob(["*.cc"]),
+    data = ["version-1.png"],
+    deps = [
+        "//formats/location",
+        "//formats",
+        "//formats/png",
+        "//formats/png:encoder",
+        "//kernels/exact",
+        "//tests/oracle:picture",
+        "//tests/rig:scratch_folder",
+        "//tests/rig:status_matchers",
+        "@conda//:absl",
+        "@conda//:gtest_main",
+    ],
+)

@@ -1,0 +1,4 @@
+exports_files([
+    "environment.sh",
+    "progress.sh",
+] + glob(["environments/*.yml"]))

@@ -1,0 +1,109 @@
+// Every request that the viewer makes. URLs are relative, so that it works on any sub-path.
+
+import type { Size } from "../geometry/camera.ts";
+import { type Coordinates, toCoordinates } from "../geometry/coordinates.ts";
+import { type Address, cameraOn, isInWorld, TILE_SIDE } from "../geometry/grid.ts";
+import type { Options } from "../view/options.ts";
+import type { Connection } from "./connection.ts";
+import { errorFrom } from "./request_error.ts";
+import type { ServerInfo } from "./server_info.ts";
+
+export interface TileImage {
+  readonly bitmap: ImageBitmap;
+  /** The share of its pixels that a higher iteration limit might colour. */
+  readonly undecided: number;
+}
+
+/** A copy of the set, and the view that shows it. */
+export interface Minibrot extends Coordinates {
+  readonly period: number;
+  readonly iterations: number;
+  readonly bulb: boolean;
+}
+
+/** The samples a side of a tile of counts. */
+export const COUNTS_SIDE = 64;
+
+const pathOf = ({ z, x, y }: Address, suffix: string): string => `tiles/${z}/${x}/${y}${suffix}`;
+
+function frameQuery(coordinates: Coordinates, { width, height }: Size, options: Options): object {
+  return { ...coordinates, size: `${width}x${height}`, ...options };
+}
+
+async function accepted(reply: Promise<Response>): Promise<Response> {
+  const response = await reply;
+  if (!response.ok) throw await errorFrom(response);
+  return response;
+}
+
+/** Tiles and `info.json` fail at once if the server is busy, since their callers pace the retries. */
+export class Server {
+  readonly info: ServerInfo;
+  readonly #connection: Connection;
+
+  static async connect(connection: Connection): Promise<Server> {
+    return new Server(connection, await (await accepted(connection.get("info.json", {}))).json());
+  }
+
+  constructor(connection: Connection, info: ServerInfo) {
+    this.#connection = connection;
+    this.info = info;
+  }
+
+  /** A PNG whose body is still streaming. */
+  frame(
+    coordinates: Coordinates,
+    size: Size,
+    options: Options,
+    signal?: AbortSignal,
+  ): Promise<Response> {
+    const query = frameQuery(coordinates, size, options);
+    return accepted(this.#connection.getWhenFree("frame.png", query, signal));
+  }
+
+  /** Beyond the world's edge there are no tiles, so a frame of the same square stands in. */
+  async tile(
+    address: Address,
+    size: number,
+    options: Options,
+    signal: AbortSignal,
+  ): Promise<TileImage> {
+    const [path, query] = isInWorld(address)
+      ? [pathOf(address, size > TILE_SIDE ? "@2x.png" : ".png"), this.#versioned(options)]
+      : [
+          "frame.png",
+          frameQuery(
+            toCoordinates(cameraOn(address), TILE_SIDE),
+            { width: size, height: size },
+            options,
+          ),
+        ];
+    const response = await accepted(this.#connection.get(path, query, signal));
+    return {
+      bitmap: await createImageBitmap(await response.blob()),
+      undecided: Number(response.headers.get("Mandel-Undecided")),
+    };
+  }
+
+  /** COUNTS_SIDE² escape counts, row by row. */
+  async counts(address: Address, iterations: number, signal: AbortSignal): Promise<Uint32Array> {
+    const query = this.#versioned({ size: COUNTS_SIDE, iterations });
+    const response = await accepted(
+      this.#connection.getWhenFree(pathOf(address, ".u32"), query, signal),
+    );
+    return new Uint32Array(await response.arrayBuffer());
+  }
+
+  /** Undefined if no copy of the set has its centre there. */
+  async minibrot(area: Coordinates, signal: AbortSignal): Promise<Minibrot | undefined> {
+    const response = await this.#connection.getWhenFree("minibrot.json", area, signal);
+    if (response.status === 404) return undefined;
+    if (!response.ok) throw await errorFrom(response);
+    return response.json();
+  }
+
+  /** Lets caches keep a tile until its pixels change. */
+  #versioned(query: object): object {
+    return { ...query, v: this.info.pixel_version };
+  }
+}
