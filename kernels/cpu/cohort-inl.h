@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernels/cpu/wide-lanes-inl.h"
+#include "kernels/cpu/extended-lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {

@@ -61,7 +61,7 @@ class DeepIteration final : public Iteration {
     first_index_ = row_ * stride_ + column_;
     for (Skippers& skippers : group_) {
       const Doubles re = hn::LoadU(DDouble(), &column_re_[column_]);
-      skippers.Start(Normal(Wides{re, im, Splat<Exponents>(sampling_.exponent)}),
+      skippers.Start(Normal(ExtendedLanes{re, im, Splat<Exponents>(sampling_.exponent)}),
                      hn::FirstN(DExponent(), width - std::min(width, column_)));
       column_ += kDoubleLanes;
     }

@@ -55,7 +55,7 @@ class DirectIteration final : public Iteration {
   using DInt = hn::RebindToSigned<D>;
   using VInt = hn::Vec<DInt>;
   using DCount = hn::Rebind<uint32_t, D>;
-  using DRest = hn::Rebind<float, D>;
+  using DFraction = hn::Rebind<float, D>;
 
   static constexpr size_t kLanes = hn::MaxLanes(D());
   // A step is two dependent FMAs, 8 cycles, in which a core can issue those of five more vectors.
@@ -146,7 +146,7 @@ class DirectIteration final : public Iteration {
       const auto steps = tracers[i].steps_to_escape();
       const auto count = hn::IfThenElse(steps == hn::Zero(DCount()), inside, hn::Min(steps, limit));
       hn::StoreU(count, DCount(), &samples_.counts[index]);
-      if constexpr (kSmooth) hn::StoreU(tracers[i].rest(), DRest(), &samples_.rests[index]);
+      if constexpr (kSmooth) hn::StoreU(tracers[i].fraction(), DFraction(), &samples_.fractions[index]);
     }
     column_ += kBlock;
     if (column_ >= width) {
@@ -279,16 +279,16 @@ class DirectIteration final : public Iteration {
       MANDEL_EACH_VECTOR(i, kBlockVectors) tracers[i].Advance(c[i]);
     }
     uint32_t steps[kBlock];
-    float rests[kBlock];
+    float fractions[kBlock];
     MANDEL_EACH_VECTOR(i, kBlockVectors) {
       hn::StoreU(tracers[i].steps_to_escape(), DCount(), steps + i * kLanes);
-      if constexpr (kSmooth) hn::StoreU(tracers[i].rest(), DRest(), rests + i * kLanes);
+      if constexpr (kSmooth) hn::StoreU(tracers[i].fraction(), DFraction(), fractions + i * kLanes);
     }
     const uint32_t limit = sampling_.limit;
     for (size_t i = 0; i < count; ++i) {
       const Int index = replay_index_[first + i];
       samples_.counts[index] = std::min<uint32_t>(replay_steps_[first + i] + steps[i], limit);
-      if constexpr (kSmooth) samples_.rests[index] = rests[i];
+      if constexpr (kSmooth) samples_.fractions[index] = fractions[i];
     }
   }
 

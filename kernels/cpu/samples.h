@@ -23,7 +23,7 @@ struct Samples {
       : stride((sampling.columns() + kRowMultiple - 1) / kRowMultiple * kRowMultiple),
         size(stride * sampling.rows() + kRowMultiple),
         counts(std::make_unique_for_overwrite<uint32_t[]>(size)),
-        rests(sampling.smooth ? std::make_unique_for_overwrite<float[]>(size) : nullptr) {}
+        fractions(sampling.smooth ? std::make_unique_for_overwrite<float[]>(size) : nullptr) {}
 
   // The count of a sample that is known never to escape. One at the limit itself is undecided.
   static constexpr uint32_t Inside(uint32_t limit) { return limit + 1; }
@@ -31,7 +31,7 @@ struct Samples {
   size_t stride;
   size_t size;  // With room for a vector that starts at the last sample.
   std::unique_ptr<uint32_t[]> counts;
-  std::unique_ptr<float[]> rests;  // The smooth count minus the count. Null unless smooth.
+  std::unique_ptr<float[]> fractions;  // The smooth count minus the count. Null unless smooth.
 };
 
 // The real part of each column's samples. The padding repeats the last.

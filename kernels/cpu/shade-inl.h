@@ -20,7 +20,7 @@ namespace mandel::HWY_NAMESPACE {
 
 using DColour = hn::ScalableTag<uint32_t>;
 using Colours = hn::Vec<DColour>;
-using Rests = hn::Vec<hn::ScalableTag<float>>;
+using Fractions = hn::Vec<hn::ScalableTag<float>>;
 
 // Colours row `y` of the pixels' own samples, in whole vectors.
 inline void ColourRow(const Patch& patch, const Samples& samples, int y,
@@ -32,14 +32,14 @@ inline void ColourRow(const Patch& patch, const Samples& samples, int y,
   const auto stride = static_cast<ptrdiff_t>(samples.stride);
   const ptrdiff_t first = (y + sampling.apron) * stride + sampling.apron;
   const uint32_t* counts = samples.counts.get() + first;
-  const float* rests = sampling.smooth ? samples.rests.get() + first : nullptr;
+  const float* fractions = sampling.smooth ? samples.fractions.get() + first : nullptr;
   const size_t width = static_cast<size_t>(sampling.rect.width) * sampling.antialias;
   if (sampling.apron > 0) {
     for (size_t x = 0; x < width; x += hn::Lanes(d)) {
       const auto height_at = [&](int dx, int dy) HWY_ATTR {
         const ptrdiff_t at = static_cast<ptrdiff_t>(x) + dy * stride + dx;
-        return Height<Colours, Rests>::Of(sampling.limit, hn::LoadU(d, counts + at),
-                                          hn::LoadU(hn::DFromV<Rests>(), rests + at));
+        return Height<Colours, Fractions>::Of(sampling.limit, hn::LoadU(d, counts + at),
+                                          hn::LoadU(hn::DFromV<Fractions>(), fractions + at));
       };
       hn::StoreU(ReliefColour<Colours>(sampling, paint, table, height_at), d, colours + x);
     }
@@ -47,9 +47,9 @@ inline void ColourRow(const Patch& patch, const Samples& samples, int y,
   }
   for (size_t x = 0; x < width; x += hn::Lanes(d)) {
     const Colours count = hn::Min(hn::LoadU(d, counts + x), hn::Set(d, sampling.limit));
-    const Rests rest = rests != nullptr ? hn::LoadU(hn::DFromV<Rests>(), rests + x)
-                                        : hn::Zero(hn::DFromV<Rests>());
-    hn::StoreU(Colour(sampling, paint, table, count, rest), d, colours + x);
+    const Fractions fraction = fractions != nullptr ? hn::LoadU(hn::DFromV<Fractions>(), fractions + x)
+                                        : hn::Zero(hn::DFromV<Fractions>());
+    hn::StoreU(Colour(sampling, paint, table, count, fraction), d, colours + x);
   }
 }
 

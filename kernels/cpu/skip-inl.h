@@ -31,11 +31,11 @@ class Skippers {
     Mask spent;
   };
 
-  MANDEL_INLINE void Start(const Wides& delta_c, Mask lanes) {
+  MANDEL_INLINE void Start(const ExtendedLanes& delta_c, Mask lanes) {
     delta_c_ = delta_c;
-    delta_ = z_ = a_ = b_ = stop_z_ = SplatWide({});
+    delta_ = z_ = a_ = b_ = stop_z_ = SplatExtended({});
     w_ = SkipInput(z_, delta_);
-    slope_ = SplatWide({1, 0, 0});
+    slope_ = SplatExtended({1, 0, 0});
     stop_ = steps_ = margin_exponent_ = Splat<Exponents>(0);
     busy_ = lanes;
     const Mask none = hn::MaskFalse(DExponent());
@@ -55,7 +55,7 @@ class Skippers {
     const Exponents c_exponent = delta_c_.exponent + Splat<Exponents>(bits);
     ForEachStop(reference, busy_, [&](const Stop& from, Mask lanes) HWY_ATTR {
       for (int32_t next = from.skip; next >= 0;) {
-        const Skip& skip = reference.skips[next];
+        const BlaStep& skip = reference.skips[next];
         next = skip.shorter;
         const Mask takes = hn::And(lanes, IsAccurate(skip, w_exponent, c_exponent));
         if (!Any(takes)) continue;
@@ -106,10 +106,10 @@ class Skippers {
   }
 
  private:
-  MANDEL_INLINE void Take(const Skip& skip, const Stop& from, const Stop& to, Mask lanes) {
-    a_ = IfThenElse(lanes, SplatWide(skip.a), a_);
-    b_ = IfThenElse(lanes, SplatWide(skip.b), b_);
-    stop_z_ = IfThenElse(lanes, SplatWide(to.z), stop_z_);
+  MANDEL_INLINE void Take(const BlaStep& skip, const Stop& from, const Stop& to, Mask lanes) {
+    a_ = IfThenElse(lanes, SplatExtended(skip.a), a_);
+    b_ = IfThenElse(lanes, SplatExtended(skip.b), b_);
+    stop_z_ = IfThenElse(lanes, SplatExtended(to.z), stop_z_);
     margin_exponent_ = IfThenElse(lanes, Splat<Exponents>(to.margin_exponent()), margin_exponent_);
     if (to.skip < 0) at_last_stop_ = hn::Or(at_last_stop_, lanes);
     stop_ = IfThenElse(lanes, Splat<Exponents>(skip.end_stop), stop_);
@@ -123,7 +123,7 @@ class Skippers {
 
   HWY_NOINLINE void EndEscaped(const ReferenceView& reference) {
     ForEachStop(reference, busy_, [&](const Stop& stop, Mask lanes) HWY_ATTR {
-      const Lanes escaped = HasEscaped(SplatWide(stop.z), SplatWide(stop.margin), delta_);
+      const Lanes escaped = HasEscaped(SplatExtended(stop.z), SplatExtended(stop.margin), delta_);
       End(fates_.escaped, hn::And(lanes, hn::RebindMask(DExponent(), escaped)));
     });
   }
@@ -131,21 +131,21 @@ class Skippers {
   MANDEL_INLINE void Rebase(Mask lanes) {
     z_ = IfThenElse(lanes, Normal(z_), z_);
     delta_ = IfThenElse(lanes, z_, delta_);
-    w_ = IfThenElse(lanes, SkipInput(SplatWide({}), delta_), w_);
+    w_ = IfThenElse(lanes, SkipInput(SplatExtended({}), delta_), w_);
     stop_ = hn::IfThenZeroElse(lanes, stop_);
   }
 
-  Wides delta_c_;
-  Wides delta_;
-  Wides slope_;
-  Wides z_;  // This and the next mean nothing in a lane that has ended.
-  Wides w_;  // The input of the next skip.
+  ExtendedLanes delta_c_;
+  ExtendedLanes delta_;
+  ExtendedLanes slope_;
+  ExtendedLanes z_;  // This and the next mean nothing in a lane that has ended.
+  ExtendedLanes w_;  // The input of the next skip.
   Exponents stop_;
   Exponents steps_;
   // The skip that each lane has chosen, and the stop at its end.
-  Wides a_;
-  Wides b_;
-  Wides stop_z_;
+  ExtendedLanes a_;
+  ExtendedLanes b_;
+  ExtendedLanes stop_z_;
   Exponents margin_exponent_;
   Mask at_last_stop_;
 

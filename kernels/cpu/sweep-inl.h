@@ -80,15 +80,15 @@ class Sweep {
     Trace(orbits, place, None(), lanes, nullptr);
   }
   void EndInside(const Orbits& orbits, Lanes lanes) {
-    Write(orbits.index, Splat<Doubles>(Samples::Inside(limit_)), Splat<Rests>(0), lanes);
+    Write(orbits.index, Splat<Doubles>(Samples::Inside(limit_)), Splat<Fractions>(0), lanes);
   }
   void EndSpent(const Orbits& orbits, Lanes lanes) {
-    Write(orbits.index, Splat<Doubles>(limit_), Splat<Rests>(0), lanes);
+    Write(orbits.index, Splat<Doubles>(limit_), Splat<Fractions>(0), lanes);
   }
 
  private:
   using Cohorts = std::map<uint32_t, Cohort>;
-  using Rests = hn::Vec<Like<float, Doubles>>;
+  using Fractions = hn::Vec<Like<float, Doubles>>;
 
   MANDEL_INLINE static Lanes None() { return hn::MaskFalse(DDouble()); }
 
@@ -158,9 +158,9 @@ class Sweep {
              stops, rebases, *cohort);
       walking = hn::AndNot(stops, walking);
     }
-    const Rests rest =
-        kSmooth ? SmoothRest(Narrow(extra_steps), Narrow(far_norm)) : Splat<Rests>(0);
-    Write(orbits.index, hn::Min(steps, Splat<Doubles>(limit_)), rest, escaped);
+    const Fractions fraction =
+        kSmooth ? SmoothFraction(Narrow(extra_steps), Narrow(far_norm)) : Splat<Fractions>(0);
+    Write(orbits.index, hn::Min(steps, Splat<Doubles>(limit_)), fraction, escaped);
   }
 
   MANDEL_INLINE static Lanes Near(Lanes escaped, Doubles norm, Doubles extra_steps) {
@@ -179,18 +179,18 @@ class Sweep {
     if (Any(hn::AndNot(rebased, running))) cohort.Append(orbits, hn::AndNot(rebased, running));
   }
 
-  MANDEL_INLINE void Write(Doubles index, Doubles count, Rests rest, Lanes lanes) {
+  MANDEL_INLINE void Write(Doubles index, Doubles count, Fractions fraction, Lanes lanes) {
     const Like<int32_t, Doubles> d;
     int32_t indices[kDoubleLanes];
     int32_t counts[kDoubleLanes];
-    float rests[kDoubleLanes];
+    float fractions[kDoubleLanes];
     hn::StoreU(hn::DemoteInRangeTo(d, index), d, indices);
     hn::StoreU(hn::DemoteInRangeTo(d, count), d, counts);
-    hn::StoreU(rest, hn::DFromV<Rests>(), rests);
+    hn::StoreU(fraction, hn::DFromV<Fractions>(), fractions);
     for (uint64_t bits = hn::BitsFromMask(DDouble(), lanes); bits != 0; bits &= bits - 1) {
       const int lane = std::countr_zero(bits);
       samples_.counts[indices[lane]] = counts[lane];
-      if (smooth_) samples_.rests[indices[lane]] = rests[lane];
+      if (smooth_) samples_.fractions[indices[lane]] = fractions[lane];
     }
   }
 

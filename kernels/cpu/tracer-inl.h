@@ -47,8 +47,8 @@ class Tracer {
 
   // The results of closed lanes, as uint32_t and float.
   MANDEL_INLINE auto steps_to_escape() const { return Truncate(Narrow(steps_to_escape_)); }
-  MANDEL_INLINE auto rest() const {
-    return SmoothRest(Narrow(steps_to_far_ - steps_to_escape_), Narrow(norm_));
+  MANDEL_INLINE auto fraction() const {
+    return SmoothFraction(Narrow(steps_to_far_ - steps_to_escape_), Narrow(norm_));
   }
 
  private:

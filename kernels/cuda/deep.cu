@@ -19,7 +19,7 @@ constexpr uint32_t kSkipsPerStretch = 4;
 __global__ void __launch_bounds__(kBlockThreads, 4)
     DeepKernel(const __grid_constant__ Batch batch, uint32_t stretches,
                std::byte* __restrict__ orbits, uint32_t* __restrict__ counts,
-               float* __restrict__ rests, Tally* tallies) {
+               float* __restrict__ fractions, Tally* tallies) {
   const Batch::Entry& entry = batch.entries[blockIdx.y];
   const Sampling& sampling = entry.sampling;
   const Place place(entry, Per::kSample);
@@ -29,10 +29,10 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
   auto& stored = place.StateIn<DeepSample>(orbits);
   DeepSample sample;
   if (!fresh) sample = stored;
-  const scalar::Wide wide_delta_c = scalar::DeltaC(sampling, place.x, place.y);
-  const scalar::Complex<double> delta_c = scalar::ToDoubles(wide_delta_c);
+  const scalar::Extended extended_delta_c = scalar::DeltaC(sampling, place.x, place.y);
+  const scalar::Complex<double> delta_c = scalar::ToDoubles(extended_delta_c);
   if (sample.stage == DeepSample::Stage::kSkipping) {
-    scalar::SkipAhead(sample, entry.reference, sampling, wide_delta_c,
+    scalar::SkipAhead(sample, entry.reference, sampling, extended_delta_c,
                       stretches * kSkipsPerStretch);
   }
   for (uint32_t i = 0; i < stretches && sample.stage == DeepSample::Stage::kStriding; ++i) {
@@ -46,7 +46,7 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
   }
   const uint32_t count = scalar::CountOf(sample, sampling.limit);
   counts[place.sample] = count;
-  rests[place.sample] = sampling.smooth ? scalar::RestOf(sample, entry.reference, delta_c) : 0;
+  fractions[place.sample] = sampling.smooth ? scalar::FractionOf(sample, entry.reference, delta_c) : 0;
   if (count == sampling.limit && sample.stage != DeepSample::Stage::kInside &&
       place.InAPixel(sampling)) {
     atomicAdd(&tallies[entry.slot].undecided, 1U);
@@ -59,7 +59,7 @@ cudaError_t LaunchDeep(const Batch& batch, uint32_t stretches, const SlotArrays&
                        cudaStream_t stream) {
   const cudaLaunchConfig_t shape = LaunchShape(batch, Per::kSample, stream);
   return cudaLaunchKernelEx(&shape, DeepKernel, batch, stretches, arrays.orbits, arrays.counts,
-                            arrays.rests, arrays.tallies);
+                            arrays.fractions, arrays.tallies);
 }
 
 }  // namespace mandel::cuda

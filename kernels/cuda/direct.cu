@@ -59,20 +59,20 @@ __device__ __forceinline__ Fate Run(Orbit<Real>& orbit, const Complex<Real>& c, 
 
 // The smooth count minus the count, from the first z that has escaped.
 template <class Real>
-__device__ __forceinline__ float RestFrom(Complex<Real> z, const Complex<Real>& c) {
+__device__ __forceinline__ float FractionFrom(Complex<Real> z, const Complex<Real>& c) {
   float extra_steps = 0;
   while (scalar::Norm(z) <= scalar::kFarNorm) {
     z = scalar::Step(z, c);
     extra_steps += 1;
   }
-  return scalar::SmoothRest(extra_steps, static_cast<float>(scalar::Norm(z)));
+  return scalar::SmoothFraction(extra_steps, static_cast<float>(scalar::Norm(z)));
 }
 
 template <class Real>
 __global__ void __launch_bounds__(kBlockThreads)
     DirectKernel(const __grid_constant__ Batch batch, uint32_t stretches,
                  std::byte* __restrict__ orbits, uint32_t* __restrict__ counts,
-                 float* __restrict__ rests, Tally* tallies) {
+                 float* __restrict__ fractions, Tally* tallies) {
   const Batch::Entry& entry = batch.entries[blockIdx.y];
   const Sampling& sampling = entry.sampling;
   const Place place(entry, Per::kSample);
@@ -99,14 +99,14 @@ __global__ void __launch_bounds__(kBlockThreads)
   }
 
   uint32_t count = sampling.limit;
-  float rest = 0;
+  float fraction = 0;
   if (fate == Fate::kEscapes) {
     for (; scalar::IsBound(orbit.z); ++steps) orbit.z = scalar::Step(orbit.z, c);
     count = scalar::Min(steps, count);
-    if (sampling.smooth) rest = RestFrom(orbit.z, c);
+    if (sampling.smooth) fraction = FractionFrom(orbit.z, c);
   }
   counts[place.sample] = count;
-  rests[place.sample] = rest;
+  fractions[place.sample] = fraction;
   if (count == sampling.limit && fate != Fate::kCycled && place.InAPixel(sampling)) {
     atomicAdd(&tallies[entry.slot].undecided, 1U);
   }
@@ -120,7 +120,7 @@ cudaError_t LaunchDirect(const Batch& batch, uint32_t stretches, const SlotArray
   const bool fp32 = batch.entries[0].sampling.number_type == NumberType::kFp32;
   auto* kernel = fp32 ? DirectKernel<float> : DirectKernel<double>;
   return cudaLaunchKernelEx(&shape, kernel, batch, stretches, arrays.orbits, arrays.counts,
-                            arrays.rests, arrays.tallies);
+                            arrays.fractions, arrays.tallies);
 }
 
 }  // namespace mandel::cuda

@@ -37,7 +37,7 @@ __device__ __forceinline__ void WritePixel(const Batch::Entry& entry, const Plac
 
 __global__ void __launch_bounds__(kBlockThreads)
     FlatKernel(const __grid_constant__ Batch batch, const uint32_t* __restrict__ counts,
-               const float* __restrict__ rests, const uint32_t* __restrict__ tables,
+               const float* __restrict__ fractions, const uint32_t* __restrict__ tables,
                uint8_t* __restrict__ pixels) {
   const Batch::Entry& entry = batch.entries[blockIdx.y];
   const Sampling& sampling = entry.sampling;
@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(kBlockThreads)
     const int row = place.y * sampling.antialias + j;
     const size_t sample = place.slot_start + row * sampling.columns() + column;
     return scalar::Colour(sampling, entry.paint, TableOf(entry, tables), counts[sample],
-                          rests[sample]);
+                          fractions[sample]);
   };
   WritePixel(entry, place, colour_at, pixels);
 }
@@ -57,7 +57,7 @@ __global__ void __launch_bounds__(kBlockThreads)
 // with a halo of one sample. At the edge of the patch, the halo is the apron.
 __global__ void __launch_bounds__(kBlockThreads)
     ReliefKernel(const __grid_constant__ Batch batch, const uint32_t* __restrict__ counts,
-                 const float* __restrict__ rests, const uint32_t* __restrict__ tables,
+                 const float* __restrict__ fractions, const uint32_t* __restrict__ tables,
                  uint8_t* __restrict__ pixels) {
   __shared__ Height tile[kBlockHeight * kMaxAntialias + 2][kBlockWidth * kMaxAntialias + 2];
   const Batch::Entry& entry = batch.entries[blockIdx.y];
@@ -73,7 +73,7 @@ __global__ void __launch_bounds__(kBlockThreads)
   for (int row = thread_y; row < rows; row += kBlockHeight) {
     for (int column = thread_x; column < columns; column += kBlockWidth) {
       const size_t sample = place.slot_start + (top + row) * sampling.columns() + left + column;
-      tile[row][column] = Height::Of(sampling.limit, counts[sample], rests[sample]);
+      tile[row][column] = Height::Of(sampling.limit, counts[sample], fractions[sample]);
     }
   }
   __syncthreads();
@@ -100,7 +100,7 @@ cudaError_t LaunchShade(const Batch& batch, const SlotArrays& arrays, cudaStream
     const cudaLaunchConfig_t shape = LaunchShape(part, Per::kPixel, stream);
     const cudaError_t error =
         cudaLaunchKernelEx(&shape, relief ? ReliefKernel : FlatKernel, part, arrays.counts,
-                           arrays.rests, arrays.tables, arrays.pixels);
+                           arrays.fractions, arrays.tables, arrays.pixels);
     if (error != cudaSuccess) return error;
   }
   return cudaSuccess;

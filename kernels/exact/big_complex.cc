@@ -5,7 +5,7 @@ namespace {
 
 constexpr mpfr_rnd_t kNearest = MPFR_RNDN;
 
-scalar::Wide RealToWide(mpfr_srcptr value) {
+scalar::Extended RealToExtended(mpfr_srcptr value) {
   mpfr_exp_t exponent = 0;
   const double significand = mpfr_get_d_2exp(&exponent, value, kNearest);
   return scalar::Normal({significand, 0, static_cast<int32_t>(exponent)});
@@ -66,18 +66,18 @@ void BigComplex::SubtractQuotient(const BigComplex& a, const BigComplex& b) {
 mpq_class BigComplex::re() const { return ToRational(re_); }
 mpq_class BigComplex::im() const { return ToRational(im_); }
 
-scalar::Wide BigComplex::ToWide() const {
-  const scalar::Wide im = RealToWide(im_);
-  return scalar::Normal(RealToWide(re_) + scalar::Wide{0, im.re, im.exponent});
+scalar::Extended BigComplex::ToExtended() const {
+  const scalar::Extended im = RealToExtended(im_);
+  return scalar::Normal(RealToExtended(re_) + scalar::Extended{0, im.re, im.exponent});
 }
 
-scalar::Wide BigComplex::Margin() {
+scalar::Extended BigComplex::Margin() {
   auto& [margin, square] = scratch_;
   // (2 - re)(2 + re) - im^2, which keeps the digits of a small im.
   mpfr_ui_sub(margin, 2, re_, kNearest);
   mpfr_add_ui(square, re_, 2, kNearest);
   mpfr_fmms(margin, margin, square, im_, im_, kNearest);
-  return RealToWide(margin);
+  return RealToExtended(margin);
 }
 
 }  // namespace mandel

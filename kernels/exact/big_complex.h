@@ -8,7 +8,7 @@
 
 #include <cstdint>
 
-#include "kernels/math/wide.h"
+#include "kernels/math/extended.h"
 
 namespace mandel {
 
@@ -30,9 +30,9 @@ class BigComplex {
 
   mpq_class re() const;
   mpq_class im() const;
-  scalar::Wide ToWide() const;
+  scalar::Extended ToExtended() const;
   // 4 - |z|^2.
-  scalar::Wide Margin();
+  scalar::Extended Margin();
 
  private:
   mpfr_t re_;

@@ -7,7 +7,7 @@
 namespace mandel {
 namespace {
 
-using scalar::Wide;
+using scalar::Extended;
 
 constexpr int kGuardBits = 96;
 // Newton has converged when a move is this many bits smaller than the copy.
@@ -18,10 +18,10 @@ constexpr int64_t kSpareBitSteps = 40'000'000;
 
 int64_t BitsFor(int64_t exponent) { return kGuardBits + std::max<int64_t>(0, -exponent); }
 
-bool IsLess(const Wide& a, const Wide& b) { return (a + Wide{-b.re, 0, b.exponent}).re < 0; }
+bool IsLess(const Extended& a, const Extended& b) { return (a + Extended{-b.re, 0, b.exponent}).re < 0; }
 
 // A point of the set's orbits has |z| <= 2.
-bool IsFarOut(const Wide& z) { return z.exponent >= 8; }
+bool IsFarOut(const Extended& z) { return z.exponent >= 8; }
 
 }  // namespace
 
@@ -43,9 +43,9 @@ class NucleusProbe::Newton {
 
   Outcome Step() {
     Pass& pass = *pass_;
-    const Wide z = pass.z.ToWide();
+    const Extended z = pass.z.ToExtended();
     if (IsFarOut(z)) return Outcome::kFailed;
-    const Wide by_c = pass.by_c.ToWide();
+    const Extended by_c = pass.by_c.ToExtended();
     pass.by_c_c = Normal(Twice(z * pass.by_c_c + by_c * by_c));
     pass.by_c_z1 = Normal(Twice(z * pass.by_c_z1 + by_c * pass.by_z1));
     if (pass.steps > 0) pass.by_z1 = Normal(Twice(z) * pass.by_z1);
@@ -54,7 +54,7 @@ class NucleusProbe::Newton {
     if (nucleus_.period % ++pass.steps != 0) return Outcome::kRunning;
     // z_n(c) = 0 holds too at nuclei whose period divides n. Near one, the orbit comes closer to 0
     // than before, with a small multiplier. One that only lingers by a cusp has just the latter.
-    const Wide distance = Abs(pass.z.ToWide());
+    const Extended distance = Abs(pass.z.ToExtended());
     if (IsLess(distance, pass.closest)) {
       pass.closest = distance;
       if (Normal(distance * pass.by_z1).exponent < -4) nucleus_.period = pass.steps;
@@ -71,26 +71,26 @@ class NucleusProbe::Newton {
     BigComplex c;
     BigComplex z;
     BigComplex by_c;
-    Wide by_z1 = {1, 0, 0};
-    Wide by_c_c;
-    Wide by_c_z1;
-    Wide closest = {1, 0, 8};  // The least |z| at a divisor of the period.
+    Extended by_z1 = {1, 0, 0};
+    Extended by_c_c;
+    Extended by_c_z1;
+    Extended closest = {1, 0, 8};  // The least |z| at a divisor of the period.
     uint32_t steps = 0;
   };
 
   // Dolotin and Morozov's measure of shape is near 0 for a cardioid, and near 1 for a disc.
-  static bool IsDisc(const Pass& pass, const Wide& by_c) {
-    const Wide bend = pass.by_c_c * Inverse(Twice(by_c)) + pass.by_c_z1 * Inverse(pass.by_z1);
+  static bool IsDisc(const Pass& pass, const Extended& by_c) {
+    const Extended bend = pass.by_c_c * Inverse(Twice(by_c)) + pass.by_c_z1 * Inverse(pass.by_z1);
     return -ToDoubles(Normal(bend * Inverse(Normal(by_c * pass.by_z1)))).re > 0.5;
   }
 
   Outcome Move() {
     Pass& pass = *pass_;
-    const Wide by_c = pass.by_c.ToWide();
+    const Extended by_c = pass.by_c.ToExtended();
     if (by_c.re == 0 && by_c.im == 0) return Outcome::kFailed;
     if (pass.by_z1.exponent < -kConvergedBits) return Outcome::kFailed;  // Inside a shorter cycle.
-    const Wide size = Inverse(Abs(Normal(by_c * pass.by_z1)));
-    const int32_t move_exponent = pass.z.ToWide().exponent - by_c.exponent;
+    const Extended size = Inverse(Abs(Normal(by_c * pass.by_z1)));
+    const int32_t move_exponent = pass.z.ToExtended().exponent - by_c.exponent;
     pass.c.SubtractQuotient(pass.z, pass.by_c);
     nucleus_.re = pass.c.re();
     nucleus_.im = pass.c.im();
@@ -121,7 +121,7 @@ class NucleusProbe::Newton {
 NucleusProbe::NucleusProbe(const SearchArea& area, const Station& station)
     : area_(area),
       bits_(BitsFor(FloorLog2(area_.radius))),
-      reach_(BigComplex(64, area_.radius * station.reach, 0).ToWide()),
+      reach_(BigComplex(64, area_.radius * station.reach, 0).ToExtended()),
       c_(bits_, area_.re + area_.radius * station.right, area_.im + area_.radius * station.up),
       z_(bits_) {}
 
@@ -144,13 +144,13 @@ bool NucleusProbe::StepNewton() {
 bool NucleusProbe::Step() {
   if (steps_ > area_.max_period) return true;
   if (newton_) return StepNewton();
-  const Wide before = z_.ToWide();
+  const Extended before = z_.ToExtended();
   if (steps_ > 0) by_z1_ = Normal(Twice(before) * by_z1_);
   if (steps_ == area_.max_period || settled() || IsFarOut(before)) return true;
-  by_c_ = Normal(Twice(before) * by_c_ + Wide{1, 0, 0});
+  by_c_ = Normal(Twice(before) * by_c_ + Extended{1, 0, 0});
   z_.SquareAndAdd(c_);
   ++steps_;
-  if (IsLess(Abs(z_.ToWide()), reach_ * Abs(by_c_))) {
+  if (IsLess(Abs(z_.ToExtended()), reach_ * Abs(by_c_))) {
     newton_ = std::make_unique<Newton>(area_, steps_, c_, bits_);
   }
   return false;

@@ -67,11 +67,11 @@ class NucleusProbe {
 
   const SearchArea& area_;
   const int64_t bits_;
-  const scalar::Wide reach_;
+  const scalar::Extended reach_;
   const BigComplex c_;
   BigComplex z_;
-  scalar::Wide by_c_;
-  scalar::Wide by_z1_ = {1, 0, 0};
+  scalar::Extended by_c_;
+  scalar::Extended by_z1_ = {1, 0, 0};
   uint32_t steps_ = 0;
   std::unique_ptr<Newton> newton_;  // For the candidate at `steps_`.
   int64_t newton_steps_ = 0;

@@ -4,7 +4,7 @@
 
 namespace mandel {
 
-using scalar::Wide;
+using scalar::Extended;
 
 ReferenceBuilder::ReferenceBuilder(const ReferenceSpec& spec)
     : radius_exponent_(spec.radius_exponent),
@@ -15,14 +15,14 @@ ReferenceBuilder::ReferenceBuilder(const ReferenceSpec& spec)
 
 void ReferenceBuilder::Step() {
   table_.AddStep(point_);
-  by_c_ = Normal(Twice(point_.z) * by_c_ + Wide{1, 0, 0});
+  by_c_ = Normal(Twice(point_.z) * by_c_ + Extended{1, 0, 0});
   if (point_.index > 0) by_z1_ = Normal(Twice(point_.z) * by_z1_);
   z_.SquareAndAdd(c_);
   ++point_.index;
-  point_.z = z_.ToWide();
+  point_.z = z_.ToExtended();
   const scalar::Complex<double> z = ToDoubles(point_.z);
   const double margin = 4 - Norm(z);
-  point_.margin = std::abs(margin) > 0x1p-8 ? Normal(Wide{margin, 0, 0}) : z_.Margin();
+  point_.margin = std::abs(margin) > 0x1p-8 ? Normal(Extended{margin, 0, 0}) : z_.Margin();
   reference_.orbit.push_back(z);
   reference_.margins.push_back(ToDoubles(point_.margin).re);
 }

@@ -8,7 +8,7 @@
 
 #include "kernels/exact/big_complex.h"
 #include "kernels/exact/reference_spec.h"
-#include "kernels/exact/skip_table.h"
+#include "kernels/exact/bla_table.h"
 #include "kernels/math/reference.h"
 
 namespace mandel {
@@ -35,10 +35,10 @@ class ReferenceBuilder {
   const BigComplex c_;
   BigComplex z_;
   Stop point_ = {.margin = {1, 0, 2}};
-  scalar::Wide by_c_;               // dz/dc.
-  scalar::Wide by_z1_ = {1, 0, 0};  // dz/dz1.
+  scalar::Extended by_c_;               // dz/dc.
+  scalar::Extended by_z1_ = {1, 0, 0};  // dz/dz1.
   Reference reference_ = {.orbit = {{0, 0}}, .margins = {4}};
-  SkipTableBuilder table_{reference_};
+  BlaTableBuilder table_{reference_};
 };
 
 // All at once, for small ones.

@@ -1,7 +1,7 @@
 // One deep sample, from its first step to its count. A GPU thread runs just this, and the CPU's
 // vectors take the same steps and decisions.
 //
-// While its difference from the reference is small, a sample skips from stop to stop in wide
+// While its difference from the reference is small, a sample skips from stop to stop in extended
 // numbers. When no skip is accurate enough, the difference fits a double, and it goes on in
 // strides.
 
@@ -12,7 +12,7 @@
 
 #include "kernels/math/reference.h"
 #include "kernels/math/scalar.h"
-#include "kernels/math/wide.h"
+#include "kernels/math/extended.h"
 
 namespace mandel::scalar {
 
@@ -34,7 +34,7 @@ struct DeepSample {
 };
 
 // The offset of a sample from the reference's own c.
-MANDEL_INLINE Wide DeltaC(const Sampling& sampling, int column, int row) {
+MANDEL_INLINE Extended DeltaC(const Sampling& sampling, int column, int row) {
   return Normal({SampleRe(sampling, column), SampleIm(sampling, row), sampling.exponent});
 }
 
@@ -46,10 +46,10 @@ MANDEL_INLINE int32_t ExtraSkipBits(uint32_t skips) {
 }
 
 // The longest skip from `stop` that is accurate to so many bits, or null if there is none.
-MANDEL_INLINE const Skip* ChooseSkip(const ReferenceView& reference, const Stop& stop,
+MANDEL_INLINE const BlaStep* ChooseSkip(const ReferenceView& reference, const Stop& stop,
                                      int32_t w_exponent, int32_t c_exponent, int32_t bits) {
   for (int32_t choice = stop.skip; choice >= 0; choice = reference.skips[choice].shorter) {
-    const Skip& skip = reference.skips[choice];
+    const BlaStep& skip = reference.skips[choice];
     if (IsAccurate(skip, w_exponent + bits, c_exponent + bits)) return &skip;
   }
   return nullptr;
@@ -76,26 +76,26 @@ struct Skipper {
   }
 
   MANDEL_INLINE void SaveTo(DeepSample& sample, Stage stage, const ReferenceView& reference) const {
-    const bool wide = stage == Stage::kSkipping;
-    sample.delta = wide ? Complex<double>{delta.re, delta.im} : ToDoubles(delta);
-    sample.slope = wide ? slope.re : ToDoubles(slope).re;
+    const bool extended = stage == Stage::kSkipping;
+    sample.delta = extended ? Complex<double>{delta.re, delta.im} : ToDoubles(delta);
+    sample.slope = extended ? slope.re : ToDoubles(slope).re;
     sample.delta_exponent = delta.exponent;
     sample.slope_exponent = slope.exponent;
-    sample.place = wide ? static_cast<uint32_t>(stop - reference.stops) : stop->index;
+    sample.place = extended ? static_cast<uint32_t>(stop - reference.stops) : stop->index;
     sample.steps = steps;
     sample.stage = stage;
   }
 
   const Stop* stop;
-  Wide delta;
-  Wide slope;
-  Wide z;
+  Extended delta;
+  Extended slope;
+  Extended z;
   uint32_t steps;
 };
 
 // Takes up to `turns` skips.
 MANDEL_INLINE void SkipAhead(DeepSample& sample, const ReferenceView& reference,
-                             const Sampling& sampling, const Wide& delta_c, uint32_t turns) {
+                             const Sampling& sampling, const Extended& delta_c, uint32_t turns) {
   using Stage = DeepSample::Stage;
   Skipper at = {.stop = reference.stops + sample.place,
                 .delta = {sample.delta.re, sample.delta.im, sample.delta_exponent},
@@ -104,9 +104,9 @@ MANDEL_INLINE void SkipAhead(DeepSample& sample, const ReferenceView& reference,
   at.z = at.stop->z + at.delta;
   Stage stage = Stage::kSkipping;
   for (; turns > 0 && stage == Stage::kSkipping; --turns) {
-    const Wide w = SkipInput(at.stop->z, at.delta);
+    const Extended w = SkipInput(at.stop->z, at.delta);
     const int32_t bits = sampling.skip_bits + ExtraSkipBits(sample.skips++);
-    const Skip* skip = ChooseSkip(reference, *at.stop, w.exponent, delta_c.exponent, bits);
+    const BlaStep* skip = ChooseSkip(reference, *at.stop, w.exponent, delta_c.exponent, bits);
     if (skip == nullptr) {
       stage = Stage::kStriding;
       break;
@@ -195,7 +195,7 @@ MANDEL_INLINE uint32_t CountOf(const DeepSample& sample, uint32_t limit) {
 }
 
 // Its smooth count minus its count, or 0 if it did not escape.
-MANDEL_INLINE float RestOf(const DeepSample& sample, const ReferenceView& reference,
+MANDEL_INLINE float FractionOf(const DeepSample& sample, const ReferenceView& reference,
                            const Complex<double>& delta_c) {
   if (sample.stage != DeepSample::Stage::kEscaped) return 0;
   Walker walker(sample, reference);
@@ -204,7 +204,7 @@ MANDEL_INLINE float RestOf(const DeepSample& sample, const ReferenceView& refere
     walker.RebaseIfDue();
     walker.Step(delta_c);
   }
-  return SmoothRest(static_cast<float>(extra_steps), static_cast<float>(walker.norm));
+  return SmoothFraction(static_cast<float>(extra_steps), static_cast<float>(walker.norm));
 }
 
 }  // namespace mandel::scalar

@@ -17,8 +17,8 @@ MANDEL_INLINE auto ColourOf(F red, F green, F blue) {
 // A sample's smooth count, as the height of a landscape. The set is a plateau at the limit.
 template <class U, class F>
 struct Height {
-  MANDEL_INLINE static Height Of(uint32_t limit, U count, F rest) {
-    const F at_least_one = Max(rest, Splat<F>(1) - ToFloat(count));
+  MANDEL_INLINE static Height Of(uint32_t limit, U count, F fraction) {
+    const F at_least_one = Max(fraction, Splat<F>(1) - ToFloat(count));
     const U escaped = IfThenElse(count < Splat<U>(limit), ToBits(at_least_one), Splat<U>(0));
     return {Min(count, Splat<U>(limit)), FromBits(escaped)};
   }
@@ -26,11 +26,11 @@ struct Height {
   // Counts are subtracted as integers, since a float cannot hold a large one closely enough.
   MANDEL_INLINE F Above(const Height& other) const {
     const U greater = Max(count, other.count);
-    return (ToFloat(greater - other.count) - ToFloat(greater - count)) + (rest - other.rest);
+    return (ToFloat(greater - other.count) - ToFloat(greater - count)) + (fraction - other.fraction);
   }
 
   U count;
-  F rest;
+  F fraction;
 };
 
 // Lights a colour from the picture's top left. `rise_right` and `rise_down` are differences in
@@ -59,7 +59,7 @@ template <class U, class HeightAt>
 MANDEL_INLINE U ReliefColour(const Sampling& sampling, const Paint& paint, const uint32_t* table,
                              const HeightAt& at) {
   const auto middle = at(0, 0);
-  const U lit = Lit(Colour(sampling, paint, table, middle.count, middle.rest),
+  const U lit = Lit(Colour(sampling, paint, table, middle.count, middle.fraction),
                     at(1, 0).Above(at(-1, 0)), at(0, 1).Above(at(0, -1)), sampling.antialias);
   return IfThenElse(middle.count < Splat<U>(sampling.limit), lit, Splat<U>(0));
 }

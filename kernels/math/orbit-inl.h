@@ -104,6 +104,6 @@ inline constexpr int kMaxExtraSteps = 64;
 // The smooth count minus the count, for an orbit that reached |z|^2 = far_norm in `extra_steps`
 // more steps than it took to escape.
 template <class F>
-MANDEL_INLINE F SmoothRest(F extra_steps, F far_norm) {
+MANDEL_INLINE F SmoothFraction(F extra_steps, F far_norm) {
   return extra_steps + Splat<F>(2) - Log2(Log2(far_norm));
 }

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/math/wide.h"
+#include "kernels/math/extended.h"
 
 namespace mandel {
 
@@ -19,8 +19,8 @@ struct Stop {
     return margin.re > 0 ? margin.exponent : 2 * scalar::kZeroExponent;
   }
 
-  scalar::Wide z;
-  scalar::Wide margin;  // 4 - |Z|^2, with all its digits even when it is tiny.
+  scalar::Extended z;
+  scalar::Extended margin;  // 4 - |Z|^2, with all its digits even when it is tiny.
   uint32_t index = 0;   // In the orbit.
   int32_t skip = -1;    // The longest that begins here. The last stop has none.
 };
@@ -28,10 +28,11 @@ struct Stop {
 // The loosest tolerance for which skips are safe.
 inline constexpr int kLeastSkipBits = 10;
 
-// Many steps as one: with w = (2Z + delta) delta at its first stop, delta becomes a w + b delta_c.
-struct Skip {
-  scalar::Wide a;
-  scalar::Wide b;
+// A skip: many steps as one, by bilinear approximation (BLA).
+// With w = (2Z + delta) delta at its first stop, delta becomes a w + b delta_c.
+struct BlaStep {
+  scalar::Extended a;
+  scalar::Extended b;
   // Its relative error is about 2^-n if the exponents of w and of delta_c are n below these.
   int32_t w_exponent = 0;
   int32_t c_exponent = 0;
@@ -44,7 +45,7 @@ struct ReferenceView {
   const scalar::Complex<double>* orbit = nullptr;  // Z at 0 ... length.
   const double* margins = nullptr;                 // 4 - |Z|^2 at 0 ... length.
   const Stop* stops = nullptr;
-  const Skip* skips = nullptr;
+  const BlaStep* skips = nullptr;
   uint32_t length = 0;
 };
 
@@ -61,7 +62,7 @@ struct Reference {
   std::vector<scalar::Complex<double>> orbit;
   std::vector<double> margins;
   std::vector<Stop> stops;
-  std::vector<Skip> skips;
+  std::vector<BlaStep> skips;
 };
 
 }  // namespace mandel

@@ -108,8 +108,8 @@ class LanePumps {
     std::erase_if(parked_, [](const PatchPtr& patch) { return patch->abandoned(); });
     const int room = kParkedPerWorker * workers_.size() - static_cast<int>(parked_.size());
     if (!share_.SecondGoes(room > 0, !parked_.empty())) {
-      const Appetite appetite = {kName, kPatchSamples, workers_.size(), room};
-      if (auto assignment = source_.Take(lane_, appetite)) {
+      const Demand demand = {kName, kPatchSamples, workers_.size(), room};
+      if (auto assignment = source_.Take(lane_, demand)) {
         return std::make_unique<StartedPatch>(std::move(assignment));
       }
       if (!share_.SecondGoes(false, !parked_.empty())) {

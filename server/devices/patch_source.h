@@ -18,7 +18,7 @@ namespace mandel {
 // Tiles go first, but frames keep a share.
 enum class Lane : uint8_t { kTile, kFrame };
 
-// A patch on loan to a device, which finishes it or, once it is abandoned, just destroys it. It
+// A patch leased to a device, which finishes it or, once it is abandoned, just destroys it. It
 // stays on that device. One thread uses it at a time.
 class Assignment {
  public:
@@ -36,7 +36,7 @@ class Assignment {
 };
 
 // What a device will take.
-struct Appetite {
+struct Demand {
   std::string_view device;
   // At least 128 * 128.
   int64_t max_samples = 0;
@@ -53,7 +53,7 @@ class PatchSource {
 
   // Null if nothing suitable waits. It never blocks, and never calls back into a device. Ask again
   // after destroying an assignment, since that may let its caller have another.
-  virtual std::unique_ptr<Assignment> Take(Lane lane, const Appetite& appetite) = 0;
+  virtual std::unique_ptr<Assignment> Take(Lane lane, const Demand& demand) = 0;
 };
 
 }  // namespace mandel

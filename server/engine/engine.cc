@@ -35,8 +35,8 @@ Engine::Engine(Options options, std::vector<std::unique_ptr<Device>> devices)
                return Start(std::move(plan), Lane::kTile, caller, banding, {});
              }),
       workers_(options_.threads),
-      errands_(workers_),
-      references_(options_.memory_bytes / kIdleReferencesInBudget, admission_, errands_),
+      background_(workers_),
+      references_(options_.memory_bytes / kIdleReferencesInBudget, admission_, background_),
       devices_(std::move(devices)) {
   const auto on_failure = [this](const absl::Status& status) {
     open_renders_.FailAll(status);
@@ -69,7 +69,7 @@ absl::StatusOr<std::unique_ptr<PictureStream>> Engine::RenderFrame(Plan plan,
 std::unique_ptr<SearchCall> Engine::FindMinibrot(SearchPlan plan, SearchCall::Callback callback,
                                                  const Caller& caller) {
   return std::make_unique<SearchCall>(std::move(plan), caller, options_.tile_timeout, admission_,
-                                      errands_, std::move(callback));
+                                      background_, std::move(callback));
 }
 
 std::unique_ptr<PictureStream> Engine::Start(Plan plan, Lane lane, const Caller& caller,

@@ -23,7 +23,7 @@
 #include "server/devices/worker_pool.h"
 #include "server/engine/admission.h"
 #include "server/engine/caller.h"
-#include "server/engine/errands.h"
+#include "server/engine/background_tasks.h"
 #include "server/engine/open_renders.h"
 #include "server/engine/picture_stream.h"
 #include "server/engine/reference_store.h"
@@ -92,7 +92,7 @@ class Engine {
   TileService tiles_;
   OpenRenders open_renders_;
   WorkerPool workers_;
-  Errands errands_;
+  BackgroundTasks background_;
   ReferenceStore references_;
   const std::vector<std::unique_ptr<Device>> devices_;  // Last, as their threads use all the above.
 };

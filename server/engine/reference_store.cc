@@ -40,7 +40,7 @@ void ReferenceStore::Supply(const std::shared_ptr<Render>& render, const Referen
   std::shared_ptr<Computation>& computation = computations_[spec];
   if (!computation) {
     computation = std::make_shared<Computation>(spec, *render, render_bytes);
-    errands_.Post(computation->account.address, [this, computation] { RunSlice(computation); });
+    background_.Post(computation->account.address, [this, computation] { RunSlice(computation); });
   }
   computation->waiters.push_back(render);
 }
@@ -68,7 +68,7 @@ void ReferenceStore::RunSlice(const std::shared_ptr<Computation>& computation) {
   }
   if (!done) {
     for (const auto& render : waiters) render->SetReferenceProgress(builder.steps());
-    return errands_.Post(computation->account.address,
+    return background_.Post(computation->account.address,
                          [this, computation] { RunSlice(computation); });
   }
   // The reservation lasts as long as the reference does.

@@ -1,6 +1,6 @@
 // Computes the reference orbits that deep renders wait for, and keeps recent ones.
 //
-// Renders that need the same reference wait on one computation. It runs in slices as an errand, so
+// Renders that need the same reference wait on one computation. It runs in slices as a background task, so
 // it never holds up tiles, and it stops when nobody waits any more. Its memory counts against the
 // first caller's account, and references that no render holds give way to new requests.
 // Thread-safe.
@@ -18,7 +18,7 @@
 #include "absl/status/statusor.h"
 #include "kernels/exact/reference_spec.h"
 #include "server/engine/admission.h"
-#include "server/engine/errands.h"
+#include "server/engine/background_tasks.h"
 #include "server/engine/render.h"
 
 namespace mandel {
@@ -26,8 +26,8 @@ namespace mandel {
 class ReferenceStore {
  public:
   // Keeps up to `idle_bytes` of references that no render holds, and always the latest.
-  ReferenceStore(int64_t idle_bytes, Admission& admission, Errands& errands)
-      : idle_bytes_(idle_bytes), admission_(admission), errands_(errands) {}
+  ReferenceStore(int64_t idle_bytes, Admission& admission, BackgroundTasks& background)
+      : idle_bytes_(idle_bytes), admission_(admission), background_(background) {}
 
   // Gives the render its reference, now or later, or fails it. `render_bytes` is what the render
   // has reserved: a reference that cannot fit beside that will never fit.
@@ -54,7 +54,7 @@ class ReferenceStore {
 
   const int64_t idle_bytes_;
   Admission& admission_;
-  Errands& errands_;
+  BackgroundTasks& background_;
   std::mutex mutex_;  // Guards the rest.
   std::map<ReferenceSpec, std::shared_ptr<Computation>> computations_;
   std::list<Finished> finished_;  // The most recently used first.

@@ -19,11 +19,11 @@ int64_t PatchWidth(Sampling sampling, int rows, int64_t max_samples) {
 
 }  // namespace
 
-// Some columns of a band, on loan to a device.
-class Render::Loan final : public Scheduler::Loan {
+// Some columns of a band, leased to a device.
+class Render::Lease final : public Scheduler::Lease {
  public:
-  Loan(std::shared_ptr<Render> render, std::shared_ptr<Band> band, int columns,
-       LoanCounts::iterator device)
+  Lease(std::shared_ptr<Render> render, std::shared_ptr<Band> band, int columns,
+       LeaseCounts::iterator device)
       : render_(std::move(render)),
         band_(std::move(band)),
         device_(device),
@@ -46,12 +46,12 @@ class Render::Loan final : public Scheduler::Loan {
   void Refuse(const absl::Status& reason) override { render_->Fail(reason); }
 
   const std::shared_ptr<Band>& band() const { return band_; }
-  LoanCounts::iterator device() const { return device_; }
+  LeaseCounts::iterator device() const { return device_; }
 
  private:
   const std::shared_ptr<Render> render_;
   const std::shared_ptr<Band> band_;
-  const LoanCounts::iterator device_;
+  const LeaseCounts::iterator device_;
   Patch patch_;
   const PixelRows destination_;
 };
@@ -100,28 +100,28 @@ Work Render::Uncut() {
   return {sampling.number_type, pixels * sampling.antialias * sampling.antialias};
 }
 
-Job::Cut Render::CutPatch(const Appetite& appetite) {
+Job::Cut Render::CutPatch(const Demand& demand) {
   const std::scoped_lock lock(mutex_);
   if (!CanCut()) return {};
-  const auto device = loans_.try_emplace(std::string(appetite.device)).first;
-  if (device->second >= appetite.max_per_request) return {.has_more = true};
+  const auto device = leases_.try_emplace(std::string(demand.device)).first;
+  if (device->second >= demand.max_per_request) return {.has_more = true};
   ++device->second;
   if (!HasUncutBand()) StartBand();
   Band& band = *bands_.back();
   const auto columns = static_cast<int>(
-      std::min<int64_t>(PatchWidth(plan_.whole.sampling, band.rect.height, appetite.max_samples),
+      std::min<int64_t>(PatchWidth(plan_.whole.sampling, band.rect.height, demand.max_samples),
                         band.rect.width - band.columns_cut));
-  auto loan = std::make_unique<Loan>(shared_from_this(), bands_.back(), columns, device);
+  auto lease = std::make_unique<Lease>(shared_from_this(), bands_.back(), columns, device);
   band.columns_cut += columns;
   if (bands_started_ == banding_.count && !HasUncutBand()) reference_.reset();
-  return {.loan = std::move(loan), .has_more = CanCut()};
+  return {.lease = std::move(lease), .has_more = CanCut()};
 }
 
-void Render::FinishPatch(const Loan& loan, int undecided_samples, Duration compute_time) {
-  const Rect& rect = loan.patch().sampling.rect;
-  const std::shared_ptr<Band>& band = loan.band();
+void Render::FinishPatch(const Lease& lease, int undecided_samples, Duration compute_time) {
+  const Rect& rect = lease.patch().sampling.rect;
+  const std::shared_ptr<Band>& band = lease.band();
   std::unique_lock lock(mutex_);
-  --loan.device()->second;
+  --lease.device()->second;
   pixels_done_ += rect.area();
   has_news_ = true;
   undecided_ += undecided_samples;
@@ -157,7 +157,7 @@ std::optional<absl::StatusOr<Piece>> Render::NextPiece() {
     const bool last = ++bands_read_ == banding_.count;
     piece.bytes = encoder_.Append(*std::move(encoded), last);
     if (last) {
-      for (const auto& [device, unfinished] : loans_) report_.devices.push_back(device);
+      for (const auto& [device, unfinished] : leases_) report_.devices.push_back(device);
       const int antialias = plan_.whole.sampling.antialias;
       report_.undecided = static_cast<double>(undecided_) / (pixels * antialias * antialias);
       piece.report = report_;

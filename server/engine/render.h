@@ -51,7 +51,7 @@ class Render final : public Job, public std::enable_shared_from_this<Render> {
   Lane lane() const override { return lane_; }
   const Caller& caller() const override { return caller_; }
   Work Uncut() override;
-  Cut CutPatch(const Appetite& appetite) override;
+  Cut CutPatch(const Demand& demand) override;
 
  private:
   struct Band {
@@ -62,10 +62,10 @@ class Render final : public Job, public std::enable_shared_from_this<Render> {
     int columns_done = 0;
     std::optional<PictureEncoder::EncodedBand> encoded;
   };
-  using LoanCounts = std::map<std::string, int, std::less<>>;
-  class Loan;
+  using LeaseCounts = std::map<std::string, int, std::less<>>;
+  class Lease;
 
-  void FinishPatch(const Loan& loan, int undecided_samples, Duration compute_time);
+  void FinishPatch(const Lease& lease, int undecided_samples, Duration compute_time);
   void Encode(Band& band);
 
   // These need mutex_.
@@ -96,7 +96,7 @@ class Render final : public Job, public std::enable_shared_from_this<Render> {
   int bands_read_ = 0;
   int bands_started_ = 0;
   std::deque<std::shared_ptr<Band>> bands_;  // Started and not yet read.
-  LoanCounts loans_;                         // Unfinished patches, for each device that took any.
+  LeaseCounts leases_;                         // Unfinished patches, for each device that took any.
   int64_t pixels_done_ = 0;
   uint32_t reference_steps_ = 0;
   bool has_news_ = false;  // Whether either has grown since the last piece.

@@ -6,21 +6,21 @@ namespace {
 // How many patches of a device a caller may hold for each that the device has room for. Alone, a
 // connection gets four fifths of it, and rivals tend to equal shares. An address may go further
 // with connections that hold nothing yet, so that its busy ones do not lock those out.
-constexpr int64_t kConnectionLoansPerRoom = 4;
-constexpr int64_t kAddressLoansPerRoom = 6;
-constexpr int64_t kAddressFirstLoansPerRoom = 12;
+constexpr int64_t kConnectionLeasesPerRoom = 4;
+constexpr int64_t kAddressLeasesPerRoom = 6;
+constexpr int64_t kAddressFirstLeasesPerRoom = 12;
 
 // An ordinary tile on the CPU.
 constexpr int kTilePatchesPerTurn = 4;
 
 }  // namespace
 
-Scheduler::Loan::~Loan() {
+Scheduler::Lease::~Lease() {
   if (scheduler_ == nullptr) return;
   const std::scoped_lock lock(scheduler_->mutex_);
   for (Share* share = share_; share != nullptr; share = share->parent) {
-    --share->loans;
-    --share->loans_by_device[device_];
+    --share->leases;
+    --share->leases_by_device[device_];
   }
   Prune(share_);
   scheduler_->balance_.Hold(device_, {work_.type, -work_.samples});
@@ -39,7 +39,7 @@ Scheduler::Share& Scheduler::PartOf(Share& whole, const std::string& name) {
 }
 
 void Scheduler::Prune(Share* share) {
-  while (share->parent != nullptr && share->waiting == 0 && share->loans == 0) {
+  while (share->parent != nullptr && share->waiting == 0 && share->leases == 0) {
     Share* parent = share->parent;
     parent->parts.erase(parent->parts.find(share->name));
     share = parent;
@@ -102,72 +102,72 @@ void Scheduler::Dequeue(const Job& job) {
   Prune(place.connection);
 }
 
-std::unique_ptr<Assignment> Scheduler::Take(Lane lane, const Appetite& appetite) {
+std::unique_ptr<Assignment> Scheduler::Take(Lane lane, const Demand& demand) {
   const std::scoped_lock lock(mutex_);
-  return TakeFrom(lanes_[static_cast<int>(lane)], lane, appetite);
+  return TakeFrom(lanes_[static_cast<int>(lane)], lane, demand);
 }
 
-bool Scheduler::MayBorrow(const Share& share, const Appetite& appetite) {
+bool Scheduler::MayLease(const Share& share, const Demand& demand) {
   const auto holds_under = [&](const Share& holder, int64_t most) {
-    const auto loans = holder.loans_by_device.find(appetite.device);
-    return loans == holder.loans_by_device.end() || loans->second < most;
+    const auto leases = holder.leases_by_device.find(demand.device);
+    return leases == holder.leases_by_device.end() || leases->second < most;
   };
-  const int64_t room = appetite.room;
+  const int64_t room = demand.room;
   const bool is_address = !share.parts.empty();
-  if (is_address) return holds_under(share, kAddressFirstLoansPerRoom * room);
-  return holds_under(share, 1) || (holds_under(share, kConnectionLoansPerRoom * room) &&
-                                   holds_under(*share.parent, kAddressLoansPerRoom * room));
+  if (is_address) return holds_under(share, kAddressFirstLeasesPerRoom * room);
+  return holds_under(share, 1) || (holds_under(share, kConnectionLeasesPerRoom * room) &&
+                                   holds_under(*share.parent, kAddressLeasesPerRoom * room));
 }
 
-// Dequeueing a job may destroy its shares, unless they have a loan. Hence the care with iterators.
+// Dequeueing a job may destroy its shares, unless they have a lease. Hence the care with iterators.
 // NOLINTNEXTLINE(misc-no-recursion): it goes from lane to address to connection.
-std::unique_ptr<Scheduler::Loan> Scheduler::TakeFrom(Share& share, Lane lane,
-                                                     const Appetite& appetite) {
-  if (!share.jobs.empty()) return CutFrom(share, lane, appetite);
+std::unique_ptr<Scheduler::Lease> Scheduler::TakeFrom(Share& share, Lane lane,
+                                                     const Demand& demand) {
+  if (!share.jobs.empty()) return CutFrom(share, lane, demand);
   auto next = share.turns.begin();
   for (size_t left = share.turns.size(); left > 0; --left) {
     Share& part = **next++;
-    if (!MayBorrow(part, appetite)) continue;
+    if (!MayLease(part, demand)) continue;
     const int64_t waiting = part.waiting;
-    if (auto loan = TakeFrom(part, lane, appetite)) {
+    if (auto lease = TakeFrom(part, lane, demand)) {
       if (lane == Lane::kFrame || part.waiting < waiting ||
           ++part.patches_in_turn == kTilePatchesPerTurn) {
         part.patches_in_turn = 0;
         if (part.waiting > 0) share.turns.splice(share.turns.end(), share.turns, part.turn);
       }
-      return loan;
+      return lease;
     }
   }
   return nullptr;
 }
 
-std::unique_ptr<Scheduler::Loan> Scheduler::CutFrom(Share& connection, Lane lane,
-                                                    const Appetite& appetite) {
+std::unique_ptr<Scheduler::Lease> Scheduler::CutFrom(Share& connection, Lane lane,
+                                                    const Demand& demand) {
   auto next = connection.jobs.begin();
   for (size_t left = connection.jobs.size(); left > 0; --left) {
     const auto job = next++;
-    if (IsForOthers(**job, appetite.device)) continue;
-    Job::Cut cut = (*job)->CutPatch(appetite);
-    if (cut.loan) {
-      cut.loan->scheduler_ = this;
-      cut.loan->share_ = &connection;
-      cut.loan->device_ = appetite.device;
-      const Sampling& sampling = cut.loan->patch().sampling;
-      cut.loan->work_ = {sampling.number_type, int64_t{sampling.columns()} * sampling.rows()};
-      balance_.Hold(appetite.device, cut.loan->work_);
+    if (IsForOthers(**job, demand.device)) continue;
+    Job::Cut cut = (*job)->CutPatch(demand);
+    if (cut.lease) {
+      cut.lease->scheduler_ = this;
+      cut.lease->share_ = &connection;
+      cut.lease->device_ = demand.device;
+      const Sampling& sampling = cut.lease->patch().sampling;
+      cut.lease->work_ = {sampling.number_type, int64_t{sampling.columns()} * sampling.rows()};
+      balance_.Hold(demand.device, cut.lease->work_);
       NoteUncut(**job);
       RecallDevices();
       for (Share* share = &connection; share != nullptr; share = share->parent) {
-        ++share->loans;
-        ++share->loans_by_device[cut.loan->device_];
+        ++share->leases;
+        ++share->leases_by_device[cut.lease->device_];
       }
     }
     if (!cut.has_more) {
       Dequeue(**job);
-    } else if (cut.loan && lane == Lane::kFrame) {
+    } else if (cut.lease && lane == Lane::kFrame) {
       connection.jobs.splice(connection.jobs.end(), connection.jobs, job);
     }
-    if (cut.loan) return std::move(cut.loan);
+    if (cut.lease) return std::move(cut.lease);
   }
   return nullptr;
 }

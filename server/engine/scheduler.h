@@ -35,9 +35,9 @@ class Scheduler final : public PatchSource {
 
  public:
   // An assignment that counts against its caller's share of a device for as long as it exists.
-  class Loan : public Assignment {
+  class Lease : public Assignment {
    public:
-    ~Loan() override;
+    ~Lease() override;
 
    private:
     friend class Scheduler;
@@ -59,7 +59,7 @@ class Scheduler final : public PatchSource {
   void Offer(const std::shared_ptr<Job>& job);
   void Withdraw(const Job& job);
 
-  std::unique_ptr<Assignment> Take(Lane lane, const Appetite& appetite) override;
+  std::unique_ptr<Assignment> Take(Lane lane, const Demand& demand) override;
 
   // How many jobs are queued.
   int64_t waiting(Lane lane) const;
@@ -67,7 +67,7 @@ class Scheduler final : public PatchSource {
  private:
   using Jobs = std::list<std::shared_ptr<Job>>;
 
-  // What a lane, an address in it, or a connection of that has queued and on loan. It lasts for as
+  // What a lane, an address in it, or a connection of that has queued and leased. It lasts for as
   // long as there is either.
   struct Share {
     Share* parent = nullptr;  // Null for a lane.
@@ -78,8 +78,8 @@ class Scheduler final : public PatchSource {
     int patches_in_turn = 0;
     Jobs jobs;            // Only a connection has any.
     int64_t waiting = 0;  // Jobs, here or in its parts.
-    int64_t loans = 0;
-    std::map<std::string, int64_t, std::less<>> loans_by_device;
+    int64_t leases = 0;
+    std::map<std::string, int64_t, std::less<>> leases_by_device;
   };
   struct Place {
     Share* connection = nullptr;
@@ -90,13 +90,13 @@ class Scheduler final : public PatchSource {
   // These need mutex_.
   static Share& PartOf(Share& whole, const std::string& name);
   static void Prune(Share* share);
-  static bool MayBorrow(const Share& share, const Appetite& appetite);
+  static bool MayLease(const Share& share, const Demand& demand);
   Work NoteUncut(Job& job);
   bool IsForOthers(Job& job, std::string_view device);
   void RecallDevices();
   void Dequeue(const Job& job);
-  std::unique_ptr<Loan> TakeFrom(Share& share, Lane lane, const Appetite& appetite);
-  std::unique_ptr<Loan> CutFrom(Share& connection, Lane lane, const Appetite& appetite);
+  std::unique_ptr<Lease> TakeFrom(Share& share, Lane lane, const Demand& demand);
+  std::unique_ptr<Lease> CutFrom(Share& connection, Lane lane, const Demand& demand);
 
   const std::function<void(Lane)> wake_;
   const std::function<void(Lane, std::string)> recall_;
@@ -113,7 +113,7 @@ class Scheduler final : public PatchSource {
 class Job {
  public:
   struct Cut {
-    std::unique_ptr<Scheduler::Loan> loan;  // Null if the job has none for this device now.
+    std::unique_ptr<Scheduler::Lease> lease;  // Null if the job has none for this device now.
     bool has_more = false;  // If false, the job leaves the queue until it is offered again.
   };
 
@@ -122,7 +122,7 @@ class Job {
   virtual const Caller& caller() const = 0;
   // These two are called under the scheduler's lock.
   virtual Work Uncut() = 0;  // What could be cut now.
-  virtual Cut CutPatch(const Appetite& appetite) = 0;
+  virtual Cut CutPatch(const Demand& demand) = 0;
 };
 
 }  // namespace mandel

@@ -9,7 +9,7 @@ struct SearchCall::State {
   SearchPlan plan;
   Clock::time_point deadline;
   std::string address;
-  Errands& errands;
+  BackgroundTasks& background;
   Callback callback;
   Admission::Reservation reservation;
   std::atomic<bool> cancelled = false;
@@ -21,9 +21,9 @@ struct SearchCall::State {
 };
 
 SearchCall::SearchCall(SearchPlan plan, const Caller& caller, Duration timeout,
-                       Admission& admission, Errands& errands, Callback callback)
+                       Admission& admission, BackgroundTasks& background, Callback callback)
     : state_(std::make_shared<State>(std::move(plan), Clock::now() + timeout, caller.address,
-                                     errands, std::move(callback))) {
+                                     background, std::move(callback))) {
   // A few dozen numbers of at most 4 KiB.
   absl::StatusOr<Admission::Reservation> reservation =
       admission.Reserve({caller.address, Lane::kFrame}, {1, 256 << 10});
@@ -32,7 +32,7 @@ SearchCall::SearchCall(SearchPlan plan, const Caller& caller, Duration timeout,
     return;
   }
   state_->reservation = *std::move(reservation);
-  errands.Post(caller.address, [state = state_] { RunSlice(state); });
+  background.Post(caller.address, [state = state_] { RunSlice(state); });
 }
 
 void SearchCall::Cancel() { state_->cancelled = true; }
@@ -44,7 +44,7 @@ void SearchCall::RunSlice(const std::shared_ptr<State>& state) {
         absl::DeadlineExceededError("the search outlasted the server's --tile-timeout"));
   }
   if (RunForASlice([&] { return state->plan.Advance(); })) return state->End(state->plan.Result());
-  state->errands.Post(state->address, [state] { RunSlice(state); });
+  state->background.Post(state->address, [state] { RunSlice(state); });
 }
 
 }  // namespace mandel

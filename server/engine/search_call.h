@@ -1,4 +1,4 @@
-// One search for a minibrot. It runs in slices, as an errand. Thread-safe.
+// One search for a minibrot. It runs in slices, as a background task. Thread-safe.
 
 #ifndef MANDEL_SERVER_ENGINE_SEARCH_CALL_H_
 #define MANDEL_SERVER_ENGINE_SEARCH_CALL_H_
@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "server/engine/admission.h"
 #include "server/engine/caller.h"
-#include "server/engine/errands.h"
+#include "server/engine/background_tasks.h"
 #include "server/plan/search_plan.h"
 
 namespace mandel {
@@ -21,7 +21,7 @@ class SearchCall {
   using Callback = absl::AnyInvocable<void(absl::StatusOr<Minibrot>) &&>;
 
   SearchCall(SearchPlan plan, const Caller& caller, Duration timeout, Admission& admission,
-             Errands& errands, Callback callback);
+             BackgroundTasks& background, Callback callback);
   SearchCall(const SearchCall&) = delete;
   SearchCall& operator=(const SearchCall&) = delete;
   ~SearchCall() { Cancel(); }

@@ -73,7 +73,7 @@ std::unique_ptr<TileService::Call> TileService::Request(Plan plan, Callback call
 
 void TileService::ReadNext(const std::shared_ptr<Flight>& flight) {
   flight->stream->Read([this, flight](absl::StatusOr<Piece> piece) {
-    if (!piece.ok()) return Land(*flight, piece.status());
+    if (!piece.ok()) return Complete(*flight, piece.status());
     if (flight->bytes.empty()) {
       flight->bytes = std::move(piece->bytes);
     } else {
@@ -83,12 +83,12 @@ void TileService::ReadNext(const std::shared_ptr<Flight>& flight) {
     if (!report) return ReadNext(flight);
     // Appending leaves spare capacity, which the cache would have to pay for.
     if (flight->bytes.capacity() > flight->bytes.size() + 1024) flight->bytes.shrink_to_fit();
-    Land(*flight,
+    Complete(*flight,
          Tile{std::make_shared<std::string>(std::move(flight->bytes)), *std::move(report)});
   });
 }
 
-void TileService::Land(Flight& flight, const absl::StatusOr<Tile>& result) {
+void TileService::Complete(Flight& flight, const absl::StatusOr<Tile>& result) {
   std::vector<Callback> callbacks;
   {
     const std::scoped_lock lock(mutex_);

@@ -76,7 +76,7 @@ class TileService {
   };
 
   void ReadNext(const std::shared_ptr<Flight>& flight);
-  void Land(Flight& flight, const absl::StatusOr<Tile>& result);
+  void Complete(Flight& flight, const absl::StatusOr<Tile>& result);
   // Keeps later requests from joining. Needs mutex_.
   void Close(const Flight& flight);
 

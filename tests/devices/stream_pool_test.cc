@@ -87,9 +87,9 @@ class Rationed final : public Device, public PatchSource {
   // With no rates, it is never told to leave a patch to the others.
   DeviceInfo info() const override { return {.name = device_->info().name}; }
 
-  std::unique_ptr<Assignment> Take(Lane lane, const Appetite& appetite) override {
+  std::unique_ptr<Assignment> Take(Lane lane, const Demand& demand) override {
     if (has_taken_ && !first_patches_.try_wait()) return nullptr;
-    std::unique_ptr<Assignment> assignment = source_->Take(lane, appetite);
+    std::unique_ptr<Assignment> assignment = source_->Take(lane, demand);
     if (assignment && !has_taken_.exchange(true)) first_patches_.count_down();
     return assignment;
   }

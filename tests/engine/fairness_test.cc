@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "gmock/gmock.h"
-#include "server/engine/errands.h"
+#include "server/engine/background_tasks.h"
 #include "tests/engine/manual_device.h"
 #include "tests/engine/rig.h"
 #include "tests/rig/status_matchers.h"
@@ -149,14 +149,14 @@ TEST(CpuFairnessTest, CheapTilePassesAnotherConnectionsFloodOfEndlessOnes) {
   EXPECT_FALSE(endless.front().done());
 }
 
-TEST(ErrandsTest, AddressesTakeTurnsHoweverManyErrandsEachHas) {
+TEST(BackgroundTasksTest, AddressesTakeTurnsHoweverManyBackgroundTasksEachHas) {
   WorkerPool workers(1);
-  Errands errands(workers);
+  BackgroundTasks background(workers);
   std::latch posted(1), done(6);
   std::string order;
   workers.Post(Lane::kFrame, [&] { posted.wait(); });
   for (const char* address : {"a", "a", "a", "a", "b", "b"}) {
-    errands.Post(address, [&, address] { order += address, done.count_down(); });
+    background.Post(address, [&, address] { order += address, done.count_down(); });
   }
   posted.count_down();
   done.wait();

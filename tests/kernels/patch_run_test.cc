@@ -25,13 +25,13 @@ uint32_t PlainColour(const Patch& patch, int x, int y) {
   Complex<Real> z = {};
   uint32_t count = 0;
   for (; count < sampling.limit && scalar::Norm(z) <= 4; ++count) z = scalar::Step(z, c);
-  float rest = 0;
+  float fraction = 0;
   if (sampling.smooth && count < sampling.limit) {
     int extra = 0;
     for (; extra < 64 && scalar::Norm(z) <= 65536; ++extra) z = scalar::Step(z, c);
-    rest = scalar::SmoothRest<float>(extra, scalar::Norm(z));
+    fraction = scalar::SmoothFraction<float>(extra, scalar::Norm(z));
   }
-  return scalar::Colour(sampling, patch.paint, patch.colours->data(), count, rest);
+  return scalar::Colour(sampling, patch.paint, patch.colours->data(), count, fraction);
 }
 
 // Around places with every kind of orbit, with sizes and limits on both sides of every block size.

@@ -65,7 +65,7 @@ absl::Status SlotStream::AllocateAll() {
   const size_t slots = slots_.size();
   RETURN_IF_ERROR(Allocate(orbits_, slots * kSlotSamples * kOrbitBytes));
   RETURN_IF_ERROR(Allocate(counts_, slots * kSlotSamples));
-  RETURN_IF_ERROR(Allocate(rests_, slots * kSlotSamples));
+  RETURN_IF_ERROR(Allocate(fractions_, slots * kSlotSamples));
   RETURN_IF_ERROR(Allocate(tables_, slots));
   RETURN_IF_ERROR(Allocate(pixels_, slots * kSlotPixelBytes));
   RETURN_IF_ERROR(Allocate(tallies_, slots));
@@ -77,7 +77,7 @@ absl::Status SlotStream::AllocateAll() {
 SlotArrays SlotStream::arrays() const {
   return {.orbits = orbits_.get(),
           .counts = counts_.get(),
-          .rests = rests_.get(),
+          .fractions = fractions_.get(),
           .tables = reinterpret_cast<uint32_t*>(tables_.get()),
           .pixels = pixels_.get(),
           .tallies = tallies_.get()};

@@ -113,7 +113,7 @@ class SlotStream {
   Event tallies_copied_;
   DeviceArray<std::byte> orbits_;
   DeviceArray<uint32_t> counts_;
-  DeviceArray<float> rests_;
+  DeviceArray<float> fractions_;
   DeviceArray<ColourTable> tables_;
   DeviceArray<uint8_t> pixels_;
   DeviceArray<Tally> tallies_;

@@ -138,14 +138,14 @@ class StreamPool final : public Device {
   // so that no Wake falls between finding nothing and going to sleep.
   void Fill(Driver& driver, Lane lane, int enough = kMaxSlots) {
     if (driver.most.of(lane) == 0) return;
-    Appetite appetite = {info_.name, kSlotSamples};
+    Demand demand = {info_.name, kSlotSamples};
     // So that a few large and slow tiles cannot take every slot.
-    if (lane == Lane::kTile) appetite.max_per_request = kMaxSlots / 2;
+    if (lane == Lane::kTile) demand.max_per_request = kMaxSlots / 2;
     for (NoteRoom(driver); driver.room.of(lane) > 0 && driver.stream->Held(lane) < enough;
          NoteRoom(driver)) {
-      appetite.room = 0;
-      for (const Driver& any : drivers_) appetite.room += any.room.of(lane);
-      auto assignment = context_.source->Take(lane, appetite);
+      demand.room = 0;
+      for (const Driver& any : drivers_) demand.room += any.room.of(lane);
+      auto assignment = context_.source->Take(lane, demand);
       if (!assignment) return;
       driver.stream->Admit(lane, std::move(assignment));
     }

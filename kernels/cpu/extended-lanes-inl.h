@@ -1,16 +1,16 @@
-// Wide numbers on Highway vectors.
+// Extended-range floats on Highway vectors.
 
-#if defined(MANDEL_KERNELS_CPU_WIDE_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
-#ifdef MANDEL_KERNELS_CPU_WIDE_LANES_INL_H_
-#undef MANDEL_KERNELS_CPU_WIDE_LANES_INL_H_
+#if defined(MANDEL_KERNELS_CPU_EXTENDED_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef MANDEL_KERNELS_CPU_EXTENDED_LANES_INL_H_
+#undef MANDEL_KERNELS_CPU_EXTENDED_LANES_INL_H_
 #else
-#define MANDEL_KERNELS_CPU_WIDE_LANES_INL_H_
+#define MANDEL_KERNELS_CPU_EXTENDED_LANES_INL_H_
 #endif
 
 #include <cstdint>
 
 #include "kernels/cpu/lanes-inl.h"
-#include "kernels/math/wide.h"
+#include "kernels/math/extended.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
@@ -20,22 +20,22 @@ using DExponent = hn::ScalableTag<int64_t>;
 using Doubles = hn::Vec<DDouble>;
 using Exponents = hn::Vec<DExponent>;
 
-// These three are wide.h's, lane by lane.
+// These three are extended.h's, lane by lane.
 
 template <class V, class E>
-struct WideOf {
+struct ExtendedOf {
   V re;
   V im;
   E exponent;
 };
-using Wides = WideOf<Doubles, Exponents>;
+using ExtendedLanes = ExtendedOf<Doubles, Exponents>;
 
 MANDEL_INLINE Doubles PowerOfTwo(Exponents n) {
   const Exponents bits = ShiftLeft<52>(n + Splat<Exponents>(1023));
   return hn::BitCast(DDouble(), hn::IfThenElseZero(n > Splat<Exponents>(-901), bits));
 }
 
-MANDEL_INLINE Wides Normal(const Wides& x) {
+MANDEL_INLINE ExtendedLanes Normal(const ExtendedLanes& x) {
   const hn::RebindToUnsigned<DExponent> bits;
   const Doubles larger = hn::Max(hn::Abs(x.re), hn::Abs(x.im));
   const Exponents biased = hn::BitCast(DExponent(), ShiftRight<52>(hn::BitCast(bits, larger)));
@@ -47,17 +47,17 @@ MANDEL_INLINE Wides Normal(const Wides& x) {
           hn::IfThenElse(is_zero, Splat<Exponents>(scalar::kZeroExponent), x.exponent + shift)};
 }
 
-#include "kernels/math/wide-inl.h"
+#include "kernels/math/extended-inl.h"
 
 MANDEL_INLINE Complex<Doubles> SplatComplex(const scalar::Complex<double>& x) {
   return {Splat<Doubles>(x.re), Splat<Doubles>(x.im)};
 }
 
-MANDEL_INLINE Wides SplatWide(const scalar::Wide& x) {
+MANDEL_INLINE ExtendedLanes SplatExtended(const scalar::Extended& x) {
   return {Splat<Doubles>(x.re), Splat<Doubles>(x.im), Splat<Exponents>(x.exponent)};
 }
 
-MANDEL_INLINE Wides IfThenElse(hn::Mask<DExponent> lanes, const Wides& yes, const Wides& no) {
+MANDEL_INLINE ExtendedLanes IfThenElse(hn::Mask<DExponent> lanes, const ExtendedLanes& yes, const ExtendedLanes& no) {
   const auto same = hn::RebindMask(DDouble(), lanes);
   return {IfThenElse(same, yes.re, no.re), IfThenElse(same, yes.im, no.im),
           IfThenElse(lanes, yes.exponent, no.exponent)};
@@ -66,4 +66,4 @@ MANDEL_INLINE Wides IfThenElse(hn::Mask<DExponent> lanes, const Wides& yes, cons
 }  // namespace mandel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#endif  // MANDEL_KERNELS_CPU_WIDE_LANES_INL_H_
+#endif  // MANDEL_KERNELS_CPU_EXTENDED_LANES_INL_H_

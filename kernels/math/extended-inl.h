@@ -1,17 +1,17 @@
-// The arithmetic of wide numbers and of a skip, written once for every device. Included as
-// orbit-inl.h is, after WideOf and its primitives PowerOfTwo and Normal.
+// The arithmetic of extended-range floats and of a skip, written once for every device. Included as
+// orbit-inl.h is, after ExtendedOf and its primitives PowerOfTwo and Normal.
 //
 // V is lanes of doubles, and E as many integers.
 
 // The results of these two are within a few powers of two of normal, unless a sum cancels.
 
 template <class V, class E>
-MANDEL_INLINE WideOf<V, E> operator*(const WideOf<V, E>& a, const WideOf<V, E>& b) {
+MANDEL_INLINE ExtendedOf<V, E> operator*(const ExtendedOf<V, E>& a, const ExtendedOf<V, E>& b) {
   return {Fnma(a.im, b.im, a.re * b.re), Fma(a.im, b.re, a.re * b.im), a.exponent + b.exponent};
 }
 
 template <class V, class E>
-MANDEL_INLINE WideOf<V, E> operator+(const WideOf<V, E>& a, const WideOf<V, E>& b) {
+MANDEL_INLINE ExtendedOf<V, E> operator+(const ExtendedOf<V, E>& a, const ExtendedOf<V, E>& b) {
   const E exponent = Max(a.exponent, b.exponent);
   const V scale_a = PowerOfTwo(a.exponent - exponent);
   const V scale_b = PowerOfTwo(b.exponent - exponent);
@@ -19,19 +19,19 @@ MANDEL_INLINE WideOf<V, E> operator+(const WideOf<V, E>& a, const WideOf<V, E>& 
 }
 
 template <class V, class E>
-MANDEL_INLINE WideOf<V, E> Twice(const WideOf<V, E>& x) {
+MANDEL_INLINE ExtendedOf<V, E> Twice(const ExtendedOf<V, E>& x) {
   return {x.re, x.im, x.exponent + Splat<E>(1)};
 }
 
 // A real number.
 template <class V, class E>
-MANDEL_INLINE WideOf<V, E> Dot(const WideOf<V, E>& a, const WideOf<V, E>& b) {
+MANDEL_INLINE ExtendedOf<V, E> Dot(const ExtendedOf<V, E>& a, const ExtendedOf<V, E>& b) {
   return {Fma(a.re, b.re, a.im * b.im), Splat<V>(0), a.exponent + b.exponent};
 }
 
 // As doubles, with what is too small for them as 0, and what is too large cut down.
 template <class V, class E>
-MANDEL_INLINE Complex<V> ToDoubles(const WideOf<V, E>& x) {
+MANDEL_INLINE Complex<V> ToDoubles(const ExtendedOf<V, E>& x) {
   const V scale = PowerOfTwo(Min(x.exponent, Splat<E>(900)));
   return {x.re * scale, x.im * scale};
 }
@@ -49,9 +49,9 @@ MANDEL_INLINE W DeltaAfterSkip(const W& a, const W& b, const W& w, const W& delt
 
 // The slope counts from z1, so the first skip, from z0 = 0, leaves out its exact step.
 template <class V, class E>
-MANDEL_INLINE WideOf<V, E> SlopeAfterSkip(const WideOf<V, E>& slope, const WideOf<V, E>& z,
-                                          const WideOf<V, E>& a, bool first) {
-  using W = WideOf<V, E>;
+MANDEL_INLINE ExtendedOf<V, E> SlopeAfterSkip(const ExtendedOf<V, E>& slope, const ExtendedOf<V, E>& z,
+                                          const ExtendedOf<V, E>& a, bool first) {
+  using W = ExtendedOf<V, E>;
   const W factor = first ? W{Splat<V>(1), Splat<V>(0), Splat<E>(0)} : Twice(z);
   const E growth = factor.exponent + a.exponent;
   return Normal(W{slope.re * Dot(factor, factor).re * Dot(a, a).re, Splat<V>(0),
@@ -59,14 +59,14 @@ MANDEL_INLINE WideOf<V, E> SlopeAfterSkip(const WideOf<V, E>& slope, const WideO
 }
 
 // Whether a skip is accurate to n bits, given the exponents of w and of delta_c, each plus n.
-template <class Skip, class E>
-MANDEL_INLINE auto IsAccurate(const Skip& skip, E w_exponent, E c_exponent) {
+template <class BlaStep, class E>
+MANDEL_INLINE auto IsAccurate(const BlaStep& skip, E w_exponent, E c_exponent) {
   return And(w_exponent <= Splat<E>(skip.w_exponent), c_exponent <= Splat<E>(skip.c_exponent));
 }
 
 // Whether delta is so far below a stop's margin of 2^exponent that Z + delta cannot have escaped.
 template <class V, class E>
-MANDEL_INLINE auto IsFarWithin(E margin_exponent, const WideOf<V, E>& delta) {
+MANDEL_INLINE auto IsFarWithin(E margin_exponent, const ExtendedOf<V, E>& delta) {
   const E excess = Max(delta.exponent, Splat<E>(0));
   return excess + excess + delta.exponent + Splat<E>(6) < margin_exponent;
 }
@@ -74,14 +74,14 @@ MANDEL_INLINE auto IsFarWithin(E margin_exponent, const WideOf<V, E>& delta) {
 // Whether |Z + delta| > 2, as (2Z + delta) . delta > margin = 4 - |Z|^2. Near c = -2 both sides can
 // be far smaller than the rounding error of |Z + delta|^2.
 template <class V, class E>
-MANDEL_INLINE auto HasEscaped(const WideOf<V, E>& stop_z, const WideOf<V, E>& margin,
-                              const WideOf<V, E>& delta) {
-  const WideOf<V, E> growth = Normal(Normal(Dot(Twice(stop_z), delta)) + Dot(delta, delta));
+MANDEL_INLINE auto HasEscaped(const ExtendedOf<V, E>& stop_z, const ExtendedOf<V, E>& margin,
+                              const ExtendedOf<V, E>& delta) {
+  const ExtendedOf<V, E> growth = Normal(Normal(Dot(Twice(stop_z), delta)) + Dot(delta, delta));
   const V zero = Splat<V>(0);
-  return (growth + WideOf<V, E>{zero - margin.re, zero, margin.exponent}).re > zero;
+  return (growth + ExtendedOf<V, E>{zero - margin.re, zero, margin.exponent}).re > zero;
 }
 
-// Stops are dips, and without this z the slope would be at its peak.
+// Stops are minima of |Z|, and without this z the slope would be at its peak.
 template <class W>
 MANDEL_INLINE auto IsInside(const W& slope, const W& z) {
   return slope.exponent + z.exponent + z.exponent <
@@ -90,6 +90,6 @@ MANDEL_INLINE auto IsInside(const W& slope, const W& z) {
 
 // Whether z = Z + delta is smaller than delta, so that the sample should start over from Z = 0.
 template <class V, class E>
-MANDEL_INLINE auto Cancels(const WideOf<V, E>& z, const WideOf<V, E>& delta) {
+MANDEL_INLINE auto Cancels(const ExtendedOf<V, E>& z, const ExtendedOf<V, E>& delta) {
   return And(z.exponent <= delta.exponent + Splat<E>(1), Normal(z).exponent < delta.exponent);
 }

@@ -1,12 +1,12 @@
-// Builds a reference's stops and skips as its orbit grows. Not thread-safe.
+// Builds a reference's table of bilinear approximations (BLA), its stops and skips, as its orbit grows. Not thread-safe.
 //
 // A skip takes its first step exactly, and treats the rest as linear. That is accurate as long as
 // delta is small beside Z, so skips are cut where |Z| is least. The first level joins steps, and
-// each further level joins skips of the level below. Only the deepest dips reach the top, and there
+// each further level joins skips of the level below. Only the deepest minima reach the top, and there
 // one skip spans a whole period of the nearest minibrot.
 
-#ifndef MANDEL_KERNELS_EXACT_SKIP_TABLE_H_
-#define MANDEL_KERNELS_EXACT_SKIP_TABLE_H_
+#ifndef MANDEL_KERNELS_EXACT_BLA_TABLE_H_
+#define MANDEL_KERNELS_EXACT_BLA_TABLE_H_
 
 #include <array>
 #include <cstddef>
@@ -17,10 +17,10 @@
 
 namespace mandel {
 
-class SkipTableBuilder {
+class BlaTableBuilder {
  public:
   // Appends to the stops and skips of `reference`, which must outlive it.
-  explicit SkipTableBuilder(Reference& reference) : reference_(reference) {}
+  explicit BlaTableBuilder(Reference& reference) : reference_(reference) {}
 
   // Adds the step from a point of the orbit, in order from Z = 0. No later one may be 0.
   void AddStep(const Stop& from);
@@ -32,19 +32,19 @@ class SkipTableBuilder {
   // A step or a skip that waits to be joined.
   struct Run {
     Stop start;
-    scalar::Wide size;  // |Z| at the start.
-    scalar::Wide a = {1, 0, 0};
-    scalar::Wide b = {1, 0, 0};
+    scalar::Extended size;  // |Z| at the start.
+    scalar::Extended a = {1, 0, 0};
+    scalar::Extended b = {1, 0, 0};
     // Its relative error is at most |w| w_error + |delta_c| c_error.
-    scalar::Wide w_error;
-    scalar::Wide c_error;
+    scalar::Extended w_error;
+    scalar::Extended c_error;
     int32_t start_stop = 0;
     int32_t end_stop = 0;
   };
 
   static void Extend(Run& run, const Run& next);
   void Push(size_t level, const Run& run);
-  size_t RunsToJoin(size_t level, const scalar::Wide* size_at_end) const;
+  size_t RunsToJoin(size_t level, const scalar::Extended* size_at_end) const;
   void Join(size_t level, size_t count);
 
   Reference& reference_;
@@ -53,4 +53,4 @@ class SkipTableBuilder {
 
 }  // namespace mandel
 
-#endif  // MANDEL_KERNELS_EXACT_SKIP_TABLE_H_
+#endif  // MANDEL_KERNELS_EXACT_BLA_TABLE_H_

@@ -2,8 +2,8 @@
 // the worker pool. An address has at most one slice for each worker there, and its other slices
 // wait their turn here. So however many it asks for, others keep their share. Thread-safe.
 
-#ifndef MANDEL_SERVER_ENGINE_ERRANDS_H_
-#define MANDEL_SERVER_ENGINE_ERRANDS_H_
+#ifndef MANDEL_SERVER_ENGINE_BACKGROUND_TASKS_H_
+#define MANDEL_SERVER_ENGINE_BACKGROUND_TASKS_H_
 
 #include <deque>
 #include <map>
@@ -14,10 +14,10 @@
 
 namespace mandel {
 
-class Errands {
+class BackgroundTasks {
  public:
   // Stop the workers before destroying this.
-  explicit Errands(WorkerPool& workers) : workers_(workers) {}
+  explicit BackgroundTasks(WorkerPool& workers) : workers_(workers) {}
 
   void Post(const std::string& address, WorkerPool::Task slice);
 
@@ -37,4 +37,4 @@ class Errands {
 
 }  // namespace mandel
 
-#endif  // MANDEL_SERVER_ENGINE_ERRANDS_H_
+#endif  // MANDEL_SERVER_ENGINE_BACKGROUND_TASKS_H_

@@ -1,10 +1,10 @@
-#include "server/engine/errands.h"
+#include "server/engine/background_tasks.h"
 
 #include <utility>
 
 namespace mandel {
 
-void Errands::Post(const std::string& address, WorkerPool::Task slice) {
+void BackgroundTasks::Post(const std::string& address, WorkerPool::Task slice) {
   const std::scoped_lock lock(mutex_);
   const auto backlog = backlogs_.try_emplace(address).first;
   backlog->second.slices.push_back(std::move(slice));
@@ -13,7 +13,7 @@ void Errands::Post(const std::string& address, WorkerPool::Task slice) {
   workers_.Post(Lane::kFrame, [this, backlog] { Run(backlog); });
 }
 
-void Errands::Run(Backlogs::iterator backlog) {
+void BackgroundTasks::Run(Backlogs::iterator backlog) {
   std::unique_lock lock(mutex_);
   auto& [slices, runners] = backlog->second;
   if (slices.empty()) {

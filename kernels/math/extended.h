@@ -1,8 +1,8 @@
-// Complex numbers with an exponent of their own, for values far beyond the range of doubles. They
-// have a double's precision relative to their larger part.
+// Extended-range floats: complex numbers with an exponent of their own, for values far beyond the
+// range of doubles. They have a double's precision relative to their larger part.
 
-#ifndef MANDEL_KERNELS_MATH_WIDE_H_
-#define MANDEL_KERNELS_MATH_WIDE_H_
+#ifndef MANDEL_KERNELS_MATH_EXTENDED_H_
+#define MANDEL_KERNELS_MATH_EXTENDED_H_
 
 #include <cmath>
 #include <cstdint>
@@ -17,12 +17,12 @@ inline constexpr int32_t kZeroExponent = -(1 << 28);
 
 // (re + im i) 2^exponent. It is normal if its larger part is in [1, 2), or if it is this zero.
 template <class V, class E>
-struct WideOf {
+struct ExtendedOf {
   V re = 0;
   V im = 0;
   E exponent = kZeroExponent;
 };
-using Wide = WideOf<double, int32_t>;
+using Extended = ExtendedOf<double, int32_t>;
 
 // 2^n for n up to 1023, but 0 below 2^-900, which keeps slow subnormal numbers away.
 MANDEL_INLINE double PowerOfTwo(int32_t n) {
@@ -32,7 +32,7 @@ MANDEL_INLINE double PowerOfTwo(int32_t n) {
   return power;
 }
 
-MANDEL_INLINE Wide Normal(const Wide& x) {
+MANDEL_INLINE Extended Normal(const Extended& x) {
   const double larger = Max(std::fabs(x.re), std::fabs(x.im));
   uint64_t bits = 0;
   memcpy(&bits, &larger, sizeof(bits));
@@ -42,16 +42,16 @@ MANDEL_INLINE Wide Normal(const Wide& x) {
   return {x.re * scale, x.im * scale, x.exponent + shift};
 }
 
-#include "kernels/math/wide-inl.h"
+#include "kernels/math/extended-inl.h"
 
-MANDEL_INLINE Wide Abs(const Wide& x) { return Normal({std::sqrt(Dot(x, x).re), 0, x.exponent}); }
+MANDEL_INLINE Extended Abs(const Extended& x) { return Normal({std::sqrt(Dot(x, x).re), 0, x.exponent}); }
 
 // `x` must not be zero.
-MANDEL_INLINE Wide Inverse(const Wide& x) {
+MANDEL_INLINE Extended Inverse(const Extended& x) {
   const double norm = Dot(x, x).re;
   return Normal({x.re / norm, -x.im / norm, -x.exponent});
 }
 
 }  // namespace mandel::scalar
 
-#endif  // MANDEL_KERNELS_MATH_WIDE_H_
+#endif  // MANDEL_KERNELS_MATH_EXTENDED_H_
