@@ -1,7 +1,7 @@
 #include "client/client.h"
 
-#include <initializer_list>
-#include <string_view>
+#include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/notification.h"
@@ -35,30 +35,23 @@ absl::Status CheckOptions(const ClientOptions& options) {
 }
 
 // The server checks everything else, but cannot even parse a message with other bytes in a string.
-absl::Status CheckUtf8(std::initializer_list<std::pair<const char*, std::string_view>> fields) {
-  for (const auto& [name, value] : fields) {
-    if (!text::IsUtf8(value)) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(name, " must be UTF-8 text, not ", text::Quote(value)));
+absl::Status CheckText(const google::protobuf::Message& message,  // NOLINT(misc-no-recursion)
+                       const std::string& prefix = "") {
+  const auto& reflection = *message.GetReflection();
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  absl::Status status;
+  for (const auto* field : fields) {
+    if (field->message_type() != nullptr) {
+      status.Update(CheckText(reflection.GetMessage(message, field), field->name() == "bounds" ? "bounds." : ""));
+    } else if (field->type() == google::protobuf::FieldDescriptor::TYPE_STRING) {
+      const std::string value = reflection.GetString(message, field);
+      if (text::IsUtf8(value)) continue;
+      status.Update(absl::InvalidArgumentError(
+          absl::StrCat(prefix, field->name(), " must be UTF-8 text, not ", text::Quote(value))));
     }
   }
-  return absl::OkStatus();
-}
-
-absl::Status CheckText(const v1::RenderTileRequest& request) {
-  return CheckUtf8(
-      {{"x", request.x()}, {"y", request.y()}, {"palette", request.options().palette()}});
-}
-
-absl::Status CheckText(const v1::RenderFrameRequest& request) {
-  return CheckUtf8({{"re", request.centre().re()},
-                    {"im", request.centre().im()},
-                    {"radius", request.centre().radius()},
-                    {"bounds.left", request.bounds().left()},
-                    {"bounds.right", request.bounds().right()},
-                    {"bounds.bottom", request.bounds().bottom()},
-                    {"bounds.top", request.bounds().top()},
-                    {"palette", request.options().palette()}});
+  return status;
 }
 
 // Written once, by whichever thread ends the tile.
@@ -138,9 +131,7 @@ absl::StatusOr<v1::RenderInfo> Client::RenderFrame(const v1::RenderFrameRequest&
 
 absl::StatusOr<v1::FindMinibrotResponse> Client::FindMinibrot(
     const v1::FindMinibrotRequest& request, absl::Duration timeout, std::stop_token stop) const {
-  absl::Status status =
-      CheckUtf8({{"re", request.re()}, {"im", request.im()}, {"radius", request.radius()}});
-  if (!status.ok()) return status;
+  if (absl::Status status = CheckText(request); !status.ok()) return status;
   return shared_->connection.FindMinibrot(request, {absl::Now() + timeout, std::move(stop)});
 }
 

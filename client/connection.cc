@@ -16,6 +16,7 @@
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
 #include "client/credentials.h"
+#include "client/echo.h"
 #include "client/frame_reader.h"
 #include "client/retry.h"
 #include "program/text.h"
@@ -82,6 +83,13 @@ class AttemptContext : public grpc::ClientContext {
   const std::stop_token stop_;
   OnStop cancel_;
 };
+
+absl::StatusOr<v1::RenderTileResponse> Checked(const v1::RenderTileRequest& request,
+                                               absl::StatusOr<v1::RenderTileResponse> reply) {
+  if (!reply.ok()) return reply;
+  if (absl::Status status = CheckEcho(request.options(), reply->options()); !status.ok()) return status;
+  return reply;
+}
 
 }  // namespace
 
@@ -171,7 +179,7 @@ class Connection::AsyncTile {
   }
 
   void End(absl::StatusOr<v1::RenderTileResponse> result) {
-    done_(std::move(result));
+    done_(Checked(request_, std::move(result)));
     delete this;
   }
 
@@ -272,7 +280,7 @@ Connection::~Connection() = default;
 
 absl::StatusOr<v1::RenderTileResponse> Connection::RenderTile(const v1::RenderTileRequest& request,
                                                               const CallLimits& limits) {
-  return channel_->Call(&v1::Renderer::Stub::RenderTile, request, limits);
+  return Checked(request, channel_->Call(&v1::Renderer::Stub::RenderTile, request, limits));
 }
 
 absl::StatusOr<v1::RenderInfo> Connection::RenderFrame(const v1::RenderFrameRequest& request,
@@ -281,7 +289,7 @@ absl::StatusOr<v1::RenderInfo> Connection::RenderFrame(const v1::RenderFrameRequ
   absl::StatusOr<v1::RenderInfo> info;
   absl::Status status = channel_->Retry(limits, [&](AttemptContext& context) -> Attempt {
     const auto stream = channel_->stub().RenderFrame(&context, request);
-    FrameReader reader(sink);
+    FrameReader reader(request.options(), sink);
     absl::Status read;
     // Finish may be called only once no message is left, even after a cancellation.
     for (v1::RenderFrameResponse message; stream->Read(&message);) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "client/echo.h"
+
 namespace mandel::client_internal {
 
 absl::Status FrameReader::Read(const v1::RenderFrameResponse& message) {
@@ -10,7 +12,7 @@ absl::Status FrameReader::Read(const v1::RenderFrameResponse& message) {
 
   if (message.has_header() && !header_) {
     header_ = message.header();
-    return absl::OkStatus();
+    return CheckEcho(asked_, header_->options());
   }
   if (message.has_header() || !header_ || info_) {
     return absl::DataLossError("the server sent the parts of the frame out of order");

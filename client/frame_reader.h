@@ -14,8 +14,8 @@ namespace mandel::client_internal {
 
 class FrameReader {
  public:
-  // `sink` must outlive the reader.
-  explicit FrameReader(const FrameSink& sink) : sink_(sink) {}
+  // The arguments must outlive the reader.
+  FrameReader(const v1::Options& asked, const FrameSink& sink) : asked_(asked), sink_(sink) {}
 
   // Takes the next message. Returns the sink's error, or DATA_LOSS for a message out of order.
   absl::Status Read(const v1::RenderFrameResponse& message);
@@ -29,6 +29,7 @@ class FrameReader {
  private:
   absl::Status ReadChunk(const v1::FrameHeader& header, const v1::FrameChunk& chunk);
 
+  const v1::Options& asked_;
   const FrameSink& sink_;
   std::optional<v1::FrameHeader> header_;
   std::optional<v1::RenderInfo> info_;

@@ -19,6 +19,8 @@ cc_unit(
     deps = [
         "//kernels/exact",
         "//program",
+        "//proto:messages",
         "@conda//:absl",
+        "@conda//:json",
     ],
 )

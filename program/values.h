@@ -77,21 +77,6 @@ absl::StatusOr<std::vector<T>> ParseList(std::string_view text, char separator,
   return values;
 }
 
-// The numbers stay text, since a double would lose digits.
-template <typename Bounds>
-absl::StatusOr<Bounds> ParseBounds(std::string_view text) {
-  const std::vector<std::string> edges = absl::StrSplit(text, ',');
-  if (edges.size() == 4) return Bounds{edges[0], edges[1], edges[2], edges[3]};
-  return absl::InvalidArgumentError("must be four numbers, LEFT,RIGHT,BOTTOM,TOP");
-}
-
-template <typename Region>
-absl::StatusOr<Region> ParseRegion(std::string_view text) {
-  const auto numbers = ParseList(text, ',', ParseWhole).value_or(std::vector<uint32_t>());
-  if (numbers.size() == 4) return Region{numbers[0], numbers[1], numbers[2], numbers[3]};
-  return absl::InvalidArgumentError("must be four whole numbers of pixels, X,Y,WIDTH,HEIGHT");
-}
-
 }  // namespace mandel::cli
 
 #endif  // MANDEL_PROGRAM_VALUES_H_

@@ -3,6 +3,7 @@ load("//bazel:unit.bzl", "cc_unit")
 
 package(default_visibility = [
     "//client:__subpackages__",
+    "//formats:__subpackages__",
     "//server:__subpackages__",
     "//tests:__subpackages__",
 ])

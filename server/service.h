@@ -40,6 +40,8 @@ struct Service {
   // Call it once for each request, when that has ended.
   void Record(const RequestRecord& request);
 
+  v1::GetServerInfoResponse Describe() const;
+
   // The body of /metrics.
   std::string MetricsText() const;
 

@@ -46,7 +46,7 @@ check_layers() {
     [[ -z $strays ]] || { printf '%s\nOnly %s may include that.\n' "$strays" "$2" >&2 && status=1; }
   }
   confine 'cuda|nvtx' 'kernels/cuda|server/devices/cuda'
-  confine 'grpc|google/protobuf|mandel/v1' 'server/rpc|client|examples'
+  confine 'grpc' 'server/rpc|client|examples'
   return "$status"
 }
 

@@ -10,6 +10,7 @@ cc_unit(
         "//program:status_macros",
         "//client",
         "//program:text",
+        "//formats",
         "//formats/location",
         "//formats/png",
         "//program",

@@ -5,7 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
-#include "client/cli/print_json.h"
+#include "formats/schema.h"
 #include "client/cli/view_flags.h"
 #include "client/client.h"
 #include "formats/location/kfr.h"
@@ -67,7 +67,7 @@ absl::Status RunFind(const Session& session, const FindArguments& arguments) {
   ASSIGN_OR_RETURN(const v1::FindMinibrotResponse found, Find(session, view.centre));
   absl::Status status = *file ? Save(found, **file) : absl::OkStatus();
   // A search may have been long, so its result is printed even if it could not be saved.
-  if (arguments.output != "-") status.Update(arguments.json ? PrintJson(found) : Describe(found));
+  if (arguments.output != "-") status.Update(arguments.json ? Print(schema::JsonText(found)) : Describe(found));
   return status;
 }
 

@@ -32,11 +32,7 @@ absl::StatusOr<v1::RenderInfo> Render(const Session& session, const Client& clie
                                       const FrameSink& sink) {
   // A deep frame over a tile has another reference orbit, and so need not have the same pixels.
   if (view.tile) {
-    v1::RenderTileRequest request;
-    request.set_z(view.tile->z);
-    request.set_x(view.tile->x);
-    request.set_y(view.tile->y);
-    request.set_size(view.size->width);
+    v1::RenderTileRequest request = *view.tile;
     *request.mutable_options() = options;
     return FetchTile(session, client, request, sink);
   }

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "client/cli/print_json.h"
+#include "formats/schema.h"
 #include "client/client.h"
 #include "program/console.h"
 #include "program/text.h"
@@ -46,7 +46,7 @@ absl::Status RunInfo(const Session& session, bool json) {
   ASSIGN_OR_RETURN(const Client client, Client::Create(session.server.client));
   ASSIGN_OR_RETURN(const v1::GetServerInfoResponse info,
                    client.GetServerInfo(session.server.timeout));
-  return json ? PrintJson(info) : Print(AsText(info));
+  return json ? Print(schema::JsonText(info)) : Print(AsText(info));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "formats/location/from_disk.h"
+#include "formats/schema.h"
 #include "program/console.h"
 #include "program/values.h"
 
@@ -59,9 +60,9 @@ Flags CanvasFlags(ViewArguments& arguments) {
 Flags EdgeFlags(ViewArguments& arguments) {
   return {
       {"--bounds", "L,R,B,T", "Left, right, bottom and top, in place of a centre and radius",
-       ReadInto(ParseBounds<location::Bounds>, arguments.bounds)},
+       [&](std::string_view text) { return schema::ReadBounds(text, arguments.bounds.emplace()); }},
       {"--region", "X,Y,W,H", "Render only these pixels of the frame",
-       ReadInto(ParseRegion<location::Region>, arguments.region)},
+       [&](std::string_view text) { return schema::ReadRegion(text, arguments.region.emplace()); }},
   };
 }
 
@@ -92,10 +93,7 @@ absl::StatusOr<Location> ResolveView(const ViewArguments& arguments) {
 v1::RenderFrameRequest FrameRequest(const Location& view, const v1::Options& options) {
   v1::RenderFrameRequest request;
   if (view.bounds) {
-    request.mutable_bounds()->set_left(view.bounds->left);
-    request.mutable_bounds()->set_right(view.bounds->right);
-    request.mutable_bounds()->set_bottom(view.bounds->bottom);
-    request.mutable_bounds()->set_top(view.bounds->top);
+    *request.mutable_bounds() = *view.bounds;
   } else {
     request.mutable_centre()->set_re(view.centre.re);
     request.mutable_centre()->set_im(view.centre.im);
@@ -105,12 +103,7 @@ v1::RenderFrameRequest FrameRequest(const Location& view, const v1::Options& opt
   request.set_width(size.width);
   request.set_height(size.height);
   request.set_flip(view.flip);
-  if (view.region) {
-    request.mutable_region()->set_x(view.region->x);
-    request.mutable_region()->set_y(view.region->y);
-    request.mutable_region()->set_width(view.region->width);
-    request.mutable_region()->set_height(view.region->height);
-  }
+  if (view.region) *request.mutable_region() = *view.region;
   *request.mutable_options() = options;
   return request;
 }

@@ -20,10 +20,10 @@ struct ViewArguments {
   std::optional<std::string> re;
   std::optional<std::string> im;
   std::optional<std::string> radius;
-  std::optional<location::Bounds> bounds;
+  std::optional<v1::Bounds> bounds;
   std::optional<Size> size;
   std::optional<bool> flip;
-  std::optional<location::Region> region;
+  std::optional<v1::Region> region;
 };
 
 // --from, --re, --im and --radius.

@@ -12,6 +12,7 @@ cc_unit(
     ],
     deps = [
         "//client:options",
+        "//formats",
         "//program",
         "//program:status_macros",
         "//program:text",

@@ -1,10 +1,12 @@
 #include "client/frontend/shared_flags.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <system_error>
 #include <vector>
 
+#include "formats/schema.h"
 #include "program/credential_files.h"
 #include "program/pem.h"
 #include "program/values.h"
@@ -13,22 +15,32 @@
 namespace mandel::cli {
 namespace {
 
-absl::StatusOr<v1::Format> ParseFormat(std::string_view text) {
-  return ParseChoice<v1::Format>(
-      text, {{"png", v1::FORMAT_PNG}, {"png8", v1::FORMAT_PNG8}, {"counts", v1::FORMAT_COUNTS}});
+struct Help {
+  std::string_view option;
+  std::string value;
+  std::string text;
+};
+
+Help HelpFor(const schema::Field& option) {
+  const Help written[] = {
+      {"iterations", "N", "Iteration limit. The default grows with depth"},
+      {"format", "NAME", "png (default), png8, or counts (little-endian uint32)"},
+      {"palette", "PALETTE", "A name from `mandel info`, or colours: 001f3f,ffffff,ff851b"},
+      {"period", "X", "Iterations in one turn of the gradient. Default 512"},
+      {"offset", "X", "Turns by which to shift the gradient. Default 0"},
+      {"shading", "NAME", "smooth (default), banded or relief"},
+      {"antialias", "N", "Samples per pixel side. Default 1"}};
+  const auto* found = std::ranges::find(written, option.name(), &Help::option);
+  return found != std::end(written) ? *found : Help{"", "VALUE", "See the manual's list of options"};
 }
 
-absl::StatusOr<v1::Shading> ParseShading(std::string_view text) {
-  return ParseChoice<v1::Shading>(text, {{"smooth", v1::SHADING_SMOOTH},
-                                         {"banded", v1::SHADING_BANDED},
-                                         {"relief", v1::SHADING_RELIEF}});
-}
-
-absl::StatusOr<std::string> ParsePalette(std::string_view text) {
-  std::string palette = Normalize(text);
+absl::Status ReadOption(v1::Options& options, const schema::Field& option, std::string_view text) {
+  const std::string plain = Normalize(text);
   // The server would take an empty one for the default.
-  if (palette.empty()) return absl::InvalidArgumentError("must be a name or a list of hex colours");
-  return palette;
+  if (option.name() == "palette" && plain.empty()) {
+    return absl::InvalidArgumentError("must be a name or a list of hex colours");
+  }
+  return schema::SetField(options, option, plain);
 }
 
 template <class T>
@@ -93,22 +105,13 @@ Flags ServerFlags(ServerSettings& settings) {
 }
 
 Flags RenderFlags(v1::Options& options) {
-  return {
-      {"--iterations", "N", "Iteration limit. The default grows with depth",
-       Read(ParseWhole, [&](uint32_t limit) { options.set_iterations(limit); })},
-      {"--format", "NAME", "png (default), png8, or counts (little-endian uint32)",
-       Read(ParseFormat, [&](v1::Format format) { options.set_format(format); })},
-      {"--palette", "PALETTE", "A name from `mandel info`, or colours: 001f3f,ffffff,ff851b",
-       ReadInto(ParsePalette, *options.mutable_palette())},
-      {"--period", "X", "Iterations in one turn of the gradient. Default 512",
-       Read(ParseNumber, [&](double period) { options.set_period(period); })},
-      {"--offset", "X", "Turns by which to shift the gradient. Default 0",
-       Read(ParseNumber, [&](double offset) { options.set_offset(offset); })},
-      {"--shading", "NAME", "smooth (default), banded or relief",
-       Read(ParseShading, [&](v1::Shading shading) { options.set_shading(shading); })},
-      {"--antialias", "N", "Samples per pixel side. Default 1",
-       Read(ParseWhole, [&](uint32_t samples) { options.set_antialias(samples); })},
-  };
+  Flags flags;
+  for (const schema::Field* option : schema::OptionFields()) {
+    const Help help = HelpFor(*option);
+    flags.push_back({absl::StrCat("--", option->name()), help.value, help.text,
+                     [&options, option](auto text) { return ReadOption(options, *option, text); }});
+  }
+  return flags;
 }
 
 }  // namespace mandel::cli

@@ -43,10 +43,8 @@ uint32_t StripRows(int64_t pixels, int64_t width, int window) {
   return rows < kRowMultiple ? rows : rows - rows % kRowMultiple;
 }
 
-std::optional<location::Region> RecordedRegion(const v1::RenderFrameRequest& request) {
-  if (!request.has_region()) return std::nullopt;
-  const v1::Region& region = request.region();
-  return location::Region{region.x(), region.y(), region.width(), region.height()};
+std::optional<v1::Region> RecordedRegion(const v1::RenderFrameRequest& request) {
+  return request.has_region() ? std::optional(request.region()) : std::nullopt;
 }
 
 }  // namespace

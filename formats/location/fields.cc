@@ -11,6 +11,7 @@
 #include "program/values.h"
 #include "program/text.h"
 #include "formats/decimal.h"
+#include "formats/schema.h"
 
 namespace mandel::location {
 namespace {
@@ -42,7 +43,15 @@ std::string Fields::Text(std::string_view name) {
     status_.Update(
         absl::InvalidArgumentError(absl::StrCat("it gives ", name, " two different values")));
   }
+  entry->second.read = true;
   return entry->second.text;
+}
+
+std::string Fields::FirstUnread() const {
+  for (const auto& [name, value] : values_) {
+    if (!value.read && value.text != kGroup) return name;
+  }
+  return "";
 }
 
 std::string Fields::Coordinate(std::string_view name) {
@@ -79,6 +88,15 @@ double Fields::Number(std::string_view name, double otherwise) {
   const absl::StatusOr<double> number = cli::ParseNumber(text);
   if (!number.ok()) Refuse(name, number.status().message());
   return number.value_or(otherwise);
+}
+
+std::map<std::string, std::string> Fields::Options(std::string_view prefix) {
+  std::map<std::string, std::string> options;
+  for (const schema::Field* option : schema::OptionFields()) {
+    const std::string name = absl::StrCat(prefix, option->name());
+    if (Has(name)) options.emplace(option->name(), Text(name));
+  }
+  return options;
 }
 
 void Fields::Refuse(std::string_view name, std::string_view rule) {

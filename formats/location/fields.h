@@ -17,6 +17,9 @@ namespace mandel::location {
 
 class Fields {
  public:
+  // The value of a name that only holds others, and so need not be read.
+  static constexpr std::string_view kGroup = "{}";
+
   // Giving a name two different values is an error only if the name is then read.
   void Add(std::string_view name, std::string_view value);
   bool Has(std::string_view name) const;
@@ -33,8 +36,14 @@ class Fields {
   double Number(std::string_view name, double otherwise = 0);
   bool IsOn(std::string_view name) { return Number(name) != 0; }
 
+  // Whichever options there are, each named `prefix` and its own name.
+  std::map<std::string, std::string> Options(std::string_view prefix);
+
   // Records that the value breaks `rule`, such as "must be even".
   void Refuse(std::string_view name, std::string_view rule);
+
+  // The name of a value that nothing has read, or "".
+  std::string FirstUnread() const;
 
   // The first error so far.
   const absl::Status& status() const { return status_; }
@@ -44,6 +53,7 @@ class Fields {
   struct Value {
     std::string text;
     bool ambiguous = false;
+    bool read = false;
   };
 
   std::map<std::string, Value> values_;

@@ -37,9 +37,7 @@ absl::StatusOr<Location> ReadLink(std::string_view link) {
   }
   Location location = {
       .centre = {fields.Coordinate("re"), fields.Coordinate("im"), fields.Radius("radius")}};
-  for (const std::string_view name : kOptionNames) {
-    if (fields.Has(name)) location.options.emplace(name, fields.Text(name));
-  }
+  location.options = fields.Options("");
   return fields.Finish(std::move(location));
 }
 

@@ -11,52 +11,29 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "mandel/v1/renderer.pb.h"
 #include "program/values.h"
 
 namespace mandel::location {
 
-// renderer.proto describes these four. Their strings are valid decimal numbers.
+// Its strings are valid decimal numbers.
 struct Centre {
   std::string re;
   std::string im;
   std::string radius;
 };
 
-struct Bounds {
-  std::string left;
-  std::string right;
-  std::string bottom;
-  std::string top;
-};
-
-struct Region {
-  uint32_t x = 0;
-  uint32_t y = 0;
-  uint32_t width = 0;
-  uint32_t height = 0;
-};
-
-struct Tile {
-  uint32_t z = 0;
-  std::string x;
-  std::string y;
-};
-
-inline constexpr std::string_view kOptionNames[] = {"iterations", "format",  "palette",  "period",
-                                                    "offset",     "shading", "antialias"};
-
 struct Location {
   // Always set. If there are bounds or a tile, this has their middle and their height.
   Centre centre;
-  std::optional<Bounds> bounds;
-  std::optional<Tile> tile;
+  std::optional<v1::Bounds> bounds;
+  std::optional<v1::RenderTileRequest> tile;  // With no options.
   std::optional<cli::Size> size;
   bool flip = false;
-  std::optional<Region> region;
-  // By the names in kOptionNames. Each is unchecked text, as its flag would take it.
+  std::optional<v1::Region> region;
+  // By their names in v1::Options. Each is unchecked text, as its flag would take it.
   std::map<std::string, std::string> options;
   // Of the server that made a PNG.
   std::optional<uint32_t> pixel_version;

@@ -8,6 +8,8 @@
 #include "formats/location/fields.h"
 #include "formats/png/chunks.h"
 #include "formats/decimal.h"
+#include "formats/record.h"
+#include "program/text.h"
 #include "kernels/exact/rational.h"
 #include "kernels/tile_grid.h"
 #include "program/status_macros.h"
@@ -17,7 +19,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr uint32_t kRecordVersion = 1;
 // A record has five objects. The limit bounds the recursion.
 constexpr int kMaxObjects = 64;
 // Digits of a view's middle beyond those that its depth needs. They make a shallow tile's exact.
@@ -35,10 +36,11 @@ absl::StatusOr<Json> ParseJson(std::string_view text) {
 // Names each value by its path, such as "frame.centre.re".
 void Flatten(const Json& object, const std::string& prefix, Fields& fields) {
   for (const auto& [key, value] : object.items()) {
-    fields.Add(prefix + key, value.is_string()   ? value.get<std::string>()
-                             : value.is_object() ? ""
-                                                 : value.dump());
-    if (value.is_object()) Flatten(value, prefix + key + ".", fields);
+    const bool is_group = value.is_object();
+    fields.Add(prefix + key, value.is_string() ? value.get<std::string>()
+                             : is_group        ? std::string(Fields::kGroup)
+                                               : value.dump());
+    if (is_group) Flatten(value, prefix + key + ".", fields);
   }
 }
 
@@ -50,15 +52,16 @@ Centre RoundedCentre(const mpq_class& re, const mpq_class& im, const mpq_class& 
 }
 
 void ReadBounds(Fields& fields, Location& location) {
-  const Bounds bounds = {
-      fields.Coordinate("frame.bounds.left"), fields.Coordinate("frame.bounds.right"),
-      fields.Coordinate("frame.bounds.bottom"), fields.Coordinate("frame.bounds.top")};
+  v1::Bounds& bounds = location.bounds.emplace();
+  bounds.set_left(fields.Coordinate("frame.bounds.left"));
+  bounds.set_right(fields.Coordinate("frame.bounds.right"));
+  bounds.set_bottom(fields.Coordinate("frame.bounds.bottom"));
+  bounds.set_top(fields.Coordinate("frame.bounds.top"));
   const auto value = [](const std::string& text) { return ParseDecimal(text)->value; };
-  const mpq_class radius = (value(bounds.top) - value(bounds.bottom)) / 2;
+  const mpq_class radius = (value(bounds.top()) - value(bounds.bottom())) / 2;
   if (radius <= 0) return fields.Refuse("frame.bounds.bottom", "must be less than the top");
-  location.centre = RoundedCentre((value(bounds.left) + value(bounds.right)) / 2,
-                                  value(bounds.bottom) + radius, radius);
-  location.bounds = bounds;
+  location.centre = RoundedCentre((value(bounds.left()) + value(bounds.right())) / 2,
+                                  value(bounds.bottom()) + radius, radius);
   const Centre& centre = location.centre;
   if (!ParseDecimal(centre.re).ok() || !ParseDecimal(centre.im).ok() ||
       !ParseDecimal(centre.radius).ok()) {
@@ -76,8 +79,11 @@ void ReadFrame(Fields& fields, Location& location) {
   location.size = {fields.Whole("frame.width"), fields.Whole("frame.height")};
   location.flip = fields.IsOn("frame.flip");
   if (fields.Has("frame.region")) {
-    location.region = {fields.Whole("frame.region.x"), fields.Whole("frame.region.y"),
-                       fields.Whole("frame.region.width"), fields.Whole("frame.region.height")};
+    v1::Region& region = location.region.emplace();
+    region.set_x(fields.Whole("frame.region.x"));
+    region.set_y(fields.Whole("frame.region.y"));
+    region.set_width(fields.Whole("frame.region.width"));
+    region.set_height(fields.Whole("frame.region.height"));
   }
 }
 
@@ -95,9 +101,12 @@ void ReadTile(Fields& fields, Location& location) {
   const mpq_class radius = mpq_class(kGridSide / 2) >> z;
   location.centre =
       RoundedCentre(kGridLeft + radius * (2 * x + 1), kGridTop - radius * (2 * y + 1), radius);
-  location.tile = {z, x.get_str(), y.get_str()};
-  const uint32_t side = fields.Whole("tile.size");
-  location.size = {side, side};
+  v1::RenderTileRequest& tile = location.tile.emplace();
+  tile.set_z(z);
+  tile.set_x(x.get_str());
+  tile.set_y(y.get_str());
+  tile.set_size(fields.Whole("tile.size"));
+  location.size = {tile.size(), tile.size()};
 }
 
 }  // namespace
@@ -132,20 +141,21 @@ absl::StatusOr<Location> ReadRecord(std::string_view json) {
 
   Location location = {.pixel_version = fields.Whole("pixel_version")};
   fields.Has("tile") ? ReadTile(fields, location) : ReadFrame(fields, location);
-  for (const std::string_view name : kOptionNames) {
-    const std::string path = absl::StrCat("options.", name);
-    if (fields.Has(path)) location.options.emplace(name, fields.Text(path));
+  location.options = fields.Options("options.");
+  // To pass over a key would be to show another picture.
+  if (const std::string key = fields.FirstUnread(); fields.status().ok() && !key.empty()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "a newer Mandel made it. Its record has ", text::Quote(key), ", which this program does not know"));
   }
   return fields.Finish(std::move(location));
 }
 
-absl::StatusOr<std::string> WithRegion(std::string_view json, const std::optional<Region>& region) {
+absl::StatusOr<std::string> WithRegion(std::string_view json, const std::optional<v1::Region>& region) {
   ASSIGN_OR_RETURN(Json record, ParseJson(json));
   Json& frame = record["frame"];
   if (!frame.is_object()) return absl::InvalidArgumentError("its record is not that of a frame");
   if (region) {
-    frame["region"] = {
-        {"x", region->x}, {"y", region->y}, {"width", region->width}, {"height", region->height}};
+    frame["region"] = schema::ToJson(*region);
   } else {
     frame.erase("region");
   }

@@ -20,7 +20,7 @@ namespace mandel::cli {
 class PngJoiner {
  public:
   // The height of the result, and the region that its record names.
-  PngJoiner(uint32_t height, const std::optional<location::Region>& region)
+  PngJoiner(uint32_t height, const std::optional<v1::Region>& region)
       : height_(height), region_(region) {}
 
   // Takes the next strip's file, from the top. Returns the result's next bytes, which with the last
@@ -32,7 +32,7 @@ class PngJoiner {
   absl::StatusOr<std::string> HeadChunk(const png::Chunk& chunk) const;
 
   const uint32_t height_;
-  const std::optional<location::Region> region_;
+  const std::optional<v1::Region> region_;
   uint32_t rows_done_ = 0;
   PngTail tail_;
 };

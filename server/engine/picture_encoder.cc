@@ -6,14 +6,14 @@ namespace mandel {
 
 PictureEncoder::EncodedBand PictureEncoder::Encode(std::span<const uint8_t> pixels,
                                                    bool first) const {
-  if (plan_.options.format == Format::kCounts) {
+  if (plan_.options.format() == v1::FORMAT_COUNTS) {
     return {.bytes = std::string(reinterpret_cast<const char*>(pixels.data()), pixels.size())};
   }
   std::string head;
   if (first) {
     PngImage image = {
         .width = plan_.rect().width, .height = plan_.rect().height, .record = plan_.record};
-    if (plan_.options.format == Format::kPng8)
+    if (plan_.options.format() == v1::FORMAT_PNG8)
       image.palette = plan_.palette->tables().indexed_colours;
     head = PngHead(image);
   }
@@ -21,7 +21,7 @@ PictureEncoder::EncodedBand PictureEncoder::Encode(std::span<const uint8_t> pixe
 }
 
 std::string PictureEncoder::Append(EncodedBand band, bool last) {
-  if (plan_.options.format != Format::kCounts) {
+  if (plan_.options.format() != v1::FORMAT_COUNTS) {
     tail_.Add(band);
     if (last) band.bytes += tail_.Bytes();
   }

@@ -25,7 +25,7 @@ cc_unit(
     ),
     deps = [
         "//program:status_macros",
-        "//program:version",
+        "//formats",
         "//program",
         "//server:service",
         "//server/engine",
@@ -52,6 +52,7 @@ cc_unit(
     local_defines = ["BOOST_ASIO_NO_DEPRECATED"],
     deps = [
         ":protocol",
+        "//formats",
         "//program:status_macros",
         "//server:service",
         "//server/access",

@@ -9,7 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "server/access/client_address.h"
-#include "server/http/documents.h"
+#include "formats/schema.h"
 #include "server/http/replies.h"
 
 namespace mandel::http {
@@ -230,7 +230,7 @@ void Connection::StartSearch(SearchPlan plan) {
 }
 
 void Connection::OnMinibrot(const absl::StatusOr<Minibrot>& minibrot) {
-  minibrot.ok() ? Send(JsonReply(MinibrotJson(*minibrot))) : FailRender(minibrot.status());
+  minibrot.ok() ? Send(JsonReply(schema::JsonText(*minibrot))) : FailRender(minibrot.status());
 }
 
 void Connection::AwaitRender() {

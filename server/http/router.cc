@@ -4,7 +4,8 @@
 #include <utility>
 
 #include "absl/strings/strip.h"
-#include "server/http/documents.h"
+#include "formats/schema.h"
+#include "server/http/tile_json.h"
 #include "server/http/public_url.h"
 #include "server/http/replies.h"
 #include "server/http/specs.h"
@@ -82,24 +83,19 @@ absl::StatusOr<Decision> Router::Get(Route route, const Request& request,
   }
   switch (route) {
     case Route::kTile: {
-      ASSIGN_OR_RETURN(TileSpec tile,
-                       ReadTile(absl::StripPrefix(target.path(), kTilesPrefix), target));
+      ASSIGN_OR_RETURN(v1::RenderTileRequest tile, ReadTile(absl::StripPrefix(target.path(), kTilesPrefix), target, service_.limits));
       ASSIGN_OR_RETURN(Plan plan, PlanTile(std::move(tile), service_.limits));
       return OrderUnlessHeld(Lane::kTile, std::move(plan), request, target);
     }
     case Route::kFrame: {
-      ASSIGN_OR_RETURN(FrameSpec frame, ReadFrame(target));
+      ASSIGN_OR_RETURN(v1::RenderFrameRequest frame, ReadFrame(target, service_.limits));
       ASSIGN_OR_RETURN(Plan plan, PlanFrame(std::move(frame), service_.limits));
       return OrderUnlessHeld(Lane::kFrame, std::move(plan), request, target);
     }
-    case Route::kMinibrot: {
-      const auto text = [&](std::string_view key) {
-        return std::string(target.Find(key).value_or(""));
-      };
-      return SearchPlan::Create({text("re"), text("im"), text("radius")}, service_.limits);
-    }
+    case Route::kMinibrot:
+      return SearchPlan::Create(ReadSearch(target), service_.limits);
     case Route::kInfo:
-      return JsonReply(InfoJson(service_.engine, service_.limits));
+      return JsonReply(schema::JsonText(service_.Describe()));
     case Route::kTileJson:
       return DescribeTiles(request, target);
     case Route::kViewer:
@@ -127,9 +123,9 @@ Decision Router::OrderUnlessHeld(Lane lane, Plan plan, const Request& request,
            CacheControlFor(target.Find("v"), service_.credentials.restricts_access()))
       .Add("ETag", tag);
   if (MatchesTag(request.if_none_match, tag)) return Reply{304, std::move(headers)};
-  const bool counts = plan.options.format == Format::kCounts;
+  const bool counts = plan.options.format() == v1::FORMAT_COUNTS;
   headers.Add("Content-Type", counts ? "application/octet-stream" : "image/png")
-      .Add("Mandel-Iterations", *plan.options.iterations);
+      .Add("Mandel-Iterations", plan.options.iterations());
   return Order{lane, std::move(plan), std::move(headers)};
 }
 

@@ -4,97 +4,67 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "formats/schema.h"
+#include "program/status_macros.h"
 #include "program/values.h"
 #include "server/plan/field_error.h"
-#include "server/plan/plan.h"
-#include "program/status_macros.h"
+#include "server/plan/options.h"
 
 namespace mandel::http {
 namespace {
 
-constexpr cli::Size kDefaultFrameSize = {1920, 1080};
+// Sets the field of that name, if there is any text for it.
+absl::Status Set(schema::Message& message, std::string_view name,
+                 std::optional<std::string_view> text, const PlanLimits& limits = {}) {
+  if (!text) return absl::OkStatus();
+  const schema::Field& field = *message.GetDescriptor()->FindFieldByName(name);
+  const absl::Status status = schema::SetField(message, field, *text);
+  if (status.ok()) return status;
+  // The plan knows each field's range, and so has the better words for a number outside it.
+  constexpr int64_t kFar = int64_t{1} << 53;
+  const absl::StatusOr<int64_t> whole = cli::WholeIn(-kFar, kFar)(*text);
+  if (whole.ok() && field.cpp_type() == schema::Field::CPPTYPE_UINT32) {
+    return CheckWhole(name, *whole, limits);
+  }
+  return FieldError(name, status.message(), *text);
+}
 
-template <class Parse, class T>
-absl::Status ParseField(std::string_view field, std::string_view text, Parse parse, T& result) {
-  auto value = parse(text);
-  if (!value.ok()) return FieldError(field, value.status().message(), text);
-  result = *std::move(value);
+// A format that `options` already has stays. An option that does not apply may be malformed.
+absl::Status ReadOptions(const Target& target, const PlanLimits& limits, v1::Options& options) {
+  for (const schema::Field* field : schema::OptionFields()) {
+    if (v1::Options::GetReflection()->HasField(options, field)) continue;
+    const absl::Status status = Set(options, field->name(), target.Find(field->name()), limits);
+    if (status.ok()) continue;
+    const auto palette = FindPalette(options.palette()).value_or(nullptr);
+    if (!IsIgnored(*field, options.format(), palette.get())) return status;
+  }
   return absl::OkStatus();
 }
 
-// Leaves `result` as it is if the query lacks the key.
-template <class Parse, class T>
-absl::Status Read(const Target& target, std::string_view key, Parse parse, T& result) {
-  const std::optional<std::string_view> text = target.Find(key);
-  return text ? ParseField(key, *text, parse, result) : absl::OkStatus();
-}
-
-template <class Enum, const auto& kNames>
-absl::StatusOr<Enum> ParseName(std::string_view text) {
-  const auto found = std::ranges::find(kNames, cli::Normalize(text));
-  if (found != std::end(kNames)) return static_cast<Enum>(found - std::begin(kNames));
-  return absl::InvalidArgumentError("must be one of " + absl::StrJoin(kNames, ", "));
-}
-
-absl::StatusOr<bool> ParseSwitch(std::string_view text) {
-  if (text.empty()) return true;
-  return cli::ParseChoice<bool>(text,
-                                {{"true", true}, {"false", false}, {"1", true}, {"0", false}});
-}
-
-// The plan knows each field's range, and so has the better words for a number outside it.
-absl::StatusOr<int64_t> ParseCount(std::string_view text) {
-  constexpr int64_t kFar = int64_t{1} << 53;
-  const absl::StatusOr<int64_t> number = cli::WholeIn(-kFar, kFar)(text);
-  return number.ok() ? number : cli::ParseWhole(text).status();
-}
-
-// An option that does not apply is ignored, even if it is malformed.
-absl::Status ReadOptions(const Target& target, bool counts, RenderOptions& options) {
-  RETURN_IF_ERROR(Read(target, "iterations", ParseCount, options.iterations));
-  RETURN_IF_ERROR(Read(target, "antialias", ParseCount, options.antialias));
-  if (counts) {
-    options.format = Format::kCounts;
-  } else {
-    RETURN_IF_ERROR(Read(target, "format", ParseName<Format, kFormatNames>, options.format));
-  }
-  if (options.format == Format::kCounts) return absl::OkStatus();
-  RETURN_IF_ERROR(Read(target, "shading", ParseName<Shading, kShadingNames>, options.shading));
-  options.palette = target.Find("palette").value_or("");
-  absl::Status place = Read(target, "period", cli::ParseNumber, options.period);
-  place.Update(Read(target, "offset", cli::ParseNumber, options.offset));
-  if (place.ok()) return place;
-  ASSIGN_OR_RETURN(const auto palette, FindPalette(options.palette));
-  return palette->kind() == Paint::Kind::kGradient ? place : absl::OkStatus();
-}
-
-absl::Status ReadView(const Target& target, FrameSpec& frame) {
-  const bool has_bounds = target.Find("bounds").has_value();
-  FrameSpec::Centre centre;
-  for (const auto& [key, text] :
-       {std::pair{"re", &centre.re}, {"im", &centre.im}, {"radius", &centre.radius}}) {
-    const std::optional<std::string_view> value = target.Find(key);
-    if (value.has_value() == has_bounds) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(key, has_bounds ? " cannot go with bounds" : " is missing",
+absl::Status ReadView(const Target& target, v1::RenderFrameRequest& frame) {
+  const std::optional<std::string_view> bounds = target.Find("bounds");
+  for (const char* key : {"re", "im", "radius"}) {
+    if (target.Find(key).has_value() == bounds.has_value()) {
+      return absl::InvalidArgumentError(absl::StrCat(key, bounds ? " cannot go with bounds" : " is missing",
                        ": a frame needs re, im and radius, or bounds"));
     }
-    *text = value.value_or("");
+    if (!bounds) RETURN_IF_ERROR(Set(*frame.mutable_centre(), key, target.Find(key)));
   }
-  frame.view = std::move(centre);
-  return Read(target, "bounds", cli::ParseBounds<FrameSpec::Bounds>, frame.view);
+  if (!bounds) return absl::OkStatus();
+  const absl::Status status = schema::ReadBounds(*bounds, *frame.mutable_bounds());
+  return status.ok() ? status : FieldError("bounds", status.message(), *bounds);
 }
 
 }  // namespace
 
-absl::StatusOr<TileSpec> ReadTile(std::string_view address, const Target& target) {
+absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const Target& target,
+                                               const PlanLimits& limits) {
   const bool counts = absl::ConsumeSuffix(&address, ".u32");
   const bool has_extension = counts || absl::ConsumeSuffix(&address, ".png");
   const bool doubled = absl::ConsumeSuffix(&address, "@2x");
@@ -103,37 +73,47 @@ absl::StatusOr<TileSpec> ReadTile(std::string_view address, const Target& target
     return FieldError("a tile's path", "must be /tiles/{z}/{x}/{y} and .png, @2x.png or .u32",
                       target.path(), absl::StatusCode::kNotFound);
   }
-  TileSpec tile = {.x = std::string(zxy[1]), .y = std::string(zxy[2])};
-  RETURN_IF_ERROR(ParseField("z", zxy[0], ParseCount, tile.z));
-  RETURN_IF_ERROR(Read(target, "size", ParseCount, tile.size));
-  RETURN_IF_ERROR(ReadOptions(target, counts, tile.options));
+  v1::RenderTileRequest tile;
+  tile.set_x(zxy[1]);
+  tile.set_y(zxy[2]);
+  RETURN_IF_ERROR(Set(tile, "z", zxy[0]));
+  RETURN_IF_ERROR(Set(tile, "size", target.Find("size")));
+  if (counts) tile.mutable_options()->set_format(v1::FORMAT_COUNTS);
+  RETURN_IF_ERROR(ReadOptions(target, limits, *tile.mutable_options()));
   if (doubled) {
-    const int64_t base = tile.size.value_or(kDefaultTileSize);
+    const int64_t base = tile.has_size() ? tile.size() : kDefaultTileSize;
     if (std::ranges::count(kTileSizes, 2 * base) == 0) {
-      return FieldError("size",
-                        absl::StrCat("must be, once @2x has doubled it, one of ",
-                                     absl::StrJoin(kTileSizes, ", ")),
+      return FieldError("size", "must be, once @2x has doubled it, one of " + absl::StrJoin(kTileSizes, ", "),
                         absl::StrCat(base));
     }
-    tile.size = 2 * base;
+    tile.set_size(2 * base);
   }
   return tile;
 }
 
-absl::StatusOr<FrameSpec> ReadFrame(const Target& target) {
-  FrameSpec frame;
-  cli::Size size = kDefaultFrameSize;
+absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target, const PlanLimits& limits) {
+  v1::RenderFrameRequest frame;
   RETURN_IF_ERROR(ReadView(target, frame));
-  RETURN_IF_ERROR(Read(target, "size", cli::ParseSize, size));
-  RETURN_IF_ERROR(Read(target, "flip", ParseSwitch, frame.flip));
-  RETURN_IF_ERROR(Read(target, "region", cli::ParseRegion<FrameSpec::Region>, frame.region));
-  RETURN_IF_ERROR(ReadOptions(target, /*counts=*/false, frame.options));
-  frame.width = size.width;
-  frame.height = size.height;
-  // The proto's names for the two halves of `size`.
-  RETURN_IF_ERROR(Read(target, "width", ParseCount, frame.width));
-  RETURN_IF_ERROR(Read(target, "height", ParseCount, frame.height));
+  const std::string_view size_text = target.Find("size").value_or("1920x1080");
+  const absl::StatusOr<cli::Size> size = cli::ParseSize(size_text);
+  if (!size.ok()) return FieldError("size", size.status().message(), size_text);
+  frame.set_width(size->width);
+  frame.set_height(size->height);
+  if (const std::optional<std::string_view> region = target.Find("region")) {
+    const absl::Status status = schema::ReadRegion(*region, *frame.mutable_region());
+    if (!status.ok()) return FieldError("region", status.message(), *region);
+  }
+  for (const char* key : {"flip", "width", "height"}) RETURN_IF_ERROR(Set(frame, key, target.Find(key)));
+  RETURN_IF_ERROR(ReadOptions(target, limits, *frame.mutable_options()));
   return frame;
+}
+
+v1::FindMinibrotRequest ReadSearch(const Target& target) {
+  v1::FindMinibrotRequest search;
+  search.set_re(target.Find("re").value_or(""));
+  search.set_im(target.Find("im").value_or(""));
+  search.set_radius(target.Find("radius").value_or(""));
+  return search;
 }
 
 }  // namespace mandel::http

@@ -8,18 +8,15 @@
 
 #include "absl/status/statusor.h"
 #include "server/http/target.h"
-#include "server/plan/request.h"
+#include "server/plan/plan.h"
 
 namespace mandel::http {
 
-// The query keys that affect a tile.
-inline constexpr std::string_view kTileKeys[] = {"size",   "iterations", "format",  "palette",
-                                                 "period", "offset",     "shading", "antialias"};
-
 // `address` is "{z}/{x}/{y}", perhaps "@2x", and ".png" or ".u32". Any other form is NOT_FOUND.
-absl::StatusOr<TileSpec> ReadTile(std::string_view address, const Target& target);
-
-absl::StatusOr<FrameSpec> ReadFrame(const Target& target);
+absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const Target& target,
+                                               const PlanLimits& limits = {});
+absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target, const PlanLimits& limits = {});
+v1::FindMinibrotRequest ReadSearch(const Target& target);
 
 }  // namespace mandel::http
 

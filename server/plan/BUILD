@@ -16,6 +16,6 @@ cc_unit(
         "//kernels/exact",
         "//kernels/math",
         "@conda//:absl",
-        "@conda//:json",
+        "//proto:messages",
     ],
 )

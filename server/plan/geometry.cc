@@ -1,16 +1,14 @@
 #include "server/plan/geometry.h"
 
-#include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "formats/decimal.h"
 #include "kernels/exact/rational.h"
 #include "server/plan/field_error.h"
-#include "server/plan/plan.h"
+#include "server/plan/options.h"
 #include "program/status_macros.h"
 
 namespace mandel {
@@ -46,70 +44,67 @@ absl::StatusOr<mpz_class> ReadTileIndex(std::string_view field, std::string& tex
   return index;
 }
 
-absl::StatusOr<Edges> ReadEdges(FrameSpec::Centre& centre, int64_t width, int64_t height) {
+absl::StatusOr<Edges> ReadEdges(v1::Centre& centre, int64_t width, int64_t height) {
   ASSIGN_OR_RETURN(const Disc disc, ReadDisc(centre));
   const auto& [re, im, radius] = disc;
   const mpq_class half_width = radius * width / height;
   return Edges{re - half_width, re + half_width, im - radius, im + radius};
 }
 
-absl::StatusOr<Edges> ReadEdges(FrameSpec::Bounds& bounds) {
+absl::StatusOr<Edges> ReadEdges(v1::Bounds& bounds) {
   Edges edges;
-  ASSIGN_OR_RETURN(edges.left, ReadDecimal("bounds.left", bounds.left));
-  ASSIGN_OR_RETURN(edges.right, ReadDecimal("bounds.right", bounds.right));
-  ASSIGN_OR_RETURN(edges.bottom, ReadDecimal("bounds.bottom", bounds.bottom));
-  ASSIGN_OR_RETURN(edges.top, ReadDecimal("bounds.top", bounds.top));
+  ASSIGN_OR_RETURN(edges.left, ReadDecimal("bounds.left", *bounds.mutable_left()));
+  ASSIGN_OR_RETURN(edges.right, ReadDecimal("bounds.right", *bounds.mutable_right()));
+  ASSIGN_OR_RETURN(edges.bottom, ReadDecimal("bounds.bottom", *bounds.mutable_bottom()));
+  ASSIGN_OR_RETURN(edges.top, ReadDecimal("bounds.top", *bounds.mutable_top()));
   if (edges.left >= edges.right) {
-    return FieldError("bounds.left", "must be less than bounds.right", bounds.left);
+    return FieldError("bounds.left", "must be less than bounds.right", bounds.left());
   }
   if (edges.bottom >= edges.top) {
     return FieldError("bounds.bottom", "must be less than bounds.top (flip turns a frame over)",
-                      bounds.bottom);
+                      bounds.bottom());
   }
   return edges;
 }
 
-absl::StatusOr<Edges> ReadEdges(FrameSpec& frame) {
-  if (auto* centre = std::get_if<FrameSpec::Centre>(&frame.view)) {
-    return ReadEdges(*centre, frame.width, frame.height);
-  }
-  if (auto* bounds = std::get_if<FrameSpec::Bounds>(&frame.view)) return ReadEdges(*bounds);
+absl::StatusOr<Edges> ReadEdges(v1::RenderFrameRequest& frame) {
+  if (frame.has_centre()) return ReadEdges(*frame.mutable_centre(), frame.width(), frame.height());
+  if (frame.has_bounds()) return ReadEdges(*frame.mutable_bounds());
   return absl::InvalidArgumentError("view must be given: a centre (re, im, radius) or bounds");
 }
 
-absl::StatusOr<Rect> ReadRegion(const FrameSpec& frame) {
-  const auto [x, y, width, height] =
-      frame.region.value_or(FrameSpec::Region{0, 0, frame.width, frame.height});
-  RETURN_IF_ERROR(CheckRange("region.x", x, 0, frame.width - 1));
-  RETURN_IF_ERROR(CheckRange("region.y", y, 0, frame.height - 1));
-  RETURN_IF_ERROR(CheckRange("region.width", width, 1, frame.width - x));
-  RETURN_IF_ERROR(CheckRange("region.height", height, 1, frame.height - y));
-  return Rect{static_cast<int>(x), static_cast<int>(y), static_cast<int>(width),
-              static_cast<int>(height)};
+absl::StatusOr<Rect> ReadRegion(const v1::RenderFrameRequest& frame) {
+  const int width = static_cast<int>(frame.width());
+  const int height = static_cast<int>(frame.height());
+  if (!frame.has_region()) return Rect{0, 0, width, height};
+  const v1::Region& region = frame.region();
+  RETURN_IF_ERROR(CheckRange("region.x", region.x(), 0, width - 1));
+  RETURN_IF_ERROR(CheckRange("region.y", region.y(), 0, height - 1));
+  RETURN_IF_ERROR(CheckRange("region.width", region.width(), 1, width - region.x()));
+  RETURN_IF_ERROR(CheckRange("region.height", region.height(), 1, height - region.y()));
+  return Rect{static_cast<int>(region.x()), static_cast<int>(region.y()),
+              static_cast<int>(region.width()), static_cast<int>(region.height())};
 }
 
 }  // namespace
 
-absl::StatusOr<Disc> ReadDisc(FrameSpec::Centre& centre) {
+absl::StatusOr<Disc> ReadDisc(v1::Centre& centre) {
   Disc disc;
-  ASSIGN_OR_RETURN(disc.re, ReadDecimal("re", centre.re));
-  ASSIGN_OR_RETURN(disc.im, ReadDecimal("im", centre.im));
-  ASSIGN_OR_RETURN(disc.radius, ReadDecimal("radius", centre.radius));
-  if (disc.radius <= 0) return FieldError("radius", "must be greater than 0", centre.radius);
+  ASSIGN_OR_RETURN(disc.re, ReadDecimal("re", *centre.mutable_re()));
+  ASSIGN_OR_RETURN(disc.im, ReadDecimal("im", *centre.mutable_im()));
+  ASSIGN_OR_RETURN(disc.radius, ReadDecimal("radius", *centre.mutable_radius()));
+  if (disc.radius <= 0) return FieldError("radius", "must be greater than 0", centre.radius());
   return disc;
 }
 
-absl::StatusOr<Geometry> TileGeometry(TileSpec& tile) {
-  RETURN_IF_ERROR(CheckRange("z", tile.z, 0, kMaxTileZoom));
-  const int64_t size = tile.size.value_or(kDefaultTileSize);
-  if (std::ranges::count(kTileSizes, size) == 0) {
-    return FieldError("size", absl::StrCat("must be one of ", absl::StrJoin(kTileSizes, ", ")),
-                      absl::StrCat(size));
-  }
-  tile.size = size;
-  ASSIGN_OR_RETURN(const mpz_class x, ReadTileIndex("x", tile.x, tile.z));
-  ASSIGN_OR_RETURN(const mpz_class y, ReadTileIndex("y", tile.y, tile.z));
-  const mpq_class side = mpq_class(kGridSide) >> tile.z;
+absl::StatusOr<Geometry> TileGeometry(v1::RenderTileRequest& tile) {
+  RETURN_IF_ERROR(CheckWhole("z", tile.z()));
+  if (!tile.has_size()) tile.set_size(kDefaultTileSize);
+  const uint32_t size = tile.size();
+  RETURN_IF_ERROR(CheckWhole("size", size));
+  ASSIGN_OR_RETURN(const mpz_class x, ReadTileIndex("x", *tile.mutable_x(), tile.z()));
+  ASSIGN_OR_RETURN(const mpz_class y, ReadTileIndex("y", *tile.mutable_y(), tile.z()));
+  const mpq_class side = mpq_class(kGridSide) >> tile.z();
   const auto re_at = [&](const mpz_class& column) { return mpq_class(kGridLeft + side * column); };
   const auto im_at = [&](const mpz_class& row) { return mpq_class(kGridTop - side * row); };
   const auto block_middle = [](const mpz_class& i) {
@@ -118,21 +113,21 @@ absl::StatusOr<Geometry> TileGeometry(TileSpec& tile) {
   return Geometry{.re = {re_at(x), side / size},
                   .im = {im_at(y), -side / size},
                   .rect = {0, 0, static_cast<int>(size), static_cast<int>(size)},
-                  .zoom = tile.z,
+                  .zoom = tile.z(),
                   .neighbourhood = {re_at(block_middle(x)), im_at(block_middle(y)),
                                     side * kBlockTiles * 3 / 4}};
 }
 
-absl::StatusOr<Geometry> FrameGeometry(FrameSpec& frame) {
-  RETURN_IF_ERROR(CheckRange("width", frame.width, 1, kMaxFrameSide));
-  RETURN_IF_ERROR(CheckRange("height", frame.height, 1, kMaxFrameSide));
+absl::StatusOr<Geometry> FrameGeometry(v1::RenderFrameRequest& frame) {
+  RETURN_IF_ERROR(CheckWhole("width", frame.width()));
+  RETURN_IF_ERROR(CheckWhole("height", frame.height()));
   ASSIGN_OR_RETURN(const Rect rect, ReadRegion(frame));
   ASSIGN_OR_RETURN(const Edges edges, ReadEdges(frame));
   const mpq_class span = edges.top - edges.bottom;
-  const mpq_class row_step = span / frame.height;
+  const mpq_class row_step = span / frame.height();
   return Geometry{
-      .re = {edges.left, (edges.right - edges.left) / frame.width},
-      .im = frame.flip ? ExactAxis{edges.bottom, row_step} : ExactAxis{edges.top, -row_step},
+      .re = {edges.left, (edges.right - edges.left) / frame.width()},
+      .im = frame.flip() ? ExactAxis{edges.bottom, row_step} : ExactAxis{edges.top, -row_step},
       .rect = rect,
       .zoom = FloorLog2(kGridSide / span),
       .neighbourhood = {(edges.left + edges.right) / 2, (edges.bottom + edges.top) / 2,

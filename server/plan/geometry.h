@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "kernels/patch.h"
-#include "server/plan/request.h"
+#include "mandel/v1/renderer.pb.h"
 
 namespace mandel {
 
@@ -36,9 +36,9 @@ struct Geometry {
 };
 
 // Each checks the view's fields, and rewrites them in plain form with defaults filled in.
-absl::StatusOr<Disc> ReadDisc(FrameSpec::Centre& centre);
-absl::StatusOr<Geometry> TileGeometry(TileSpec& tile);
-absl::StatusOr<Geometry> FrameGeometry(FrameSpec& frame);
+absl::StatusOr<Disc> ReadDisc(v1::Centre& centre);
+absl::StatusOr<Geometry> TileGeometry(v1::RenderTileRequest& tile);
+absl::StatusOr<Geometry> FrameGeometry(v1::RenderFrameRequest& frame);
 
 }  // namespace mandel
 

@@ -4,12 +4,41 @@
 #include <charconv>
 #include <cmath>
 #include <numbers>
+#include <optional>
 
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "server/plan/field_error.h"
 #include "program/status_macros.h"
 
 namespace mandel {
 namespace {
+
+struct Range {
+  double least;
+  double most;
+};
+
+std::optional<Range> RangeOf(std::string_view name, const PlanLimits& limits) {
+  if (name == "z") return Range{0, kMaxTileZoom};
+  if (name == "width" || name == "height") return Range{1, kMaxFrameSide};
+  if (name == "iterations") return Range{1, static_cast<double>(limits.max_iterations)};
+  if (name == "period") return Range{0.001, 1e9};
+  if (name == "antialias") return Range{1, kMaxAntialias};
+  return std::nullopt;
+}
+
+// An option that is added later has no default here, so that it stays out of older requests' records.
+v1::Options Defaults(int64_t zoom, const PlanLimits& limits) {
+  v1::Options options;
+  options.set_iterations(std::min(DefaultIterations(zoom), limits.max_iterations));
+  options.set_format(v1::FORMAT_PNG);
+  options.set_period(512);
+  options.set_offset(0);
+  options.set_shading(v1::SHADING_SMOOTH);
+  options.set_antialias(1);
+  return options;
+}
 
 // With just the digits that tell it from every other double.
 std::string ShortestText(double value) {
@@ -17,7 +46,30 @@ std::string ShortestText(double value) {
   return {text, std::to_chars(text, std::end(text), value).ptr};
 }
 
-constexpr double kDefaultPeriod = 512;
+absl::Status CheckOption(const v1::Options& options, const schema::Field& field,
+                         const PlanLimits& limits) {
+  const auto& reflection = *v1::Options::GetReflection();
+  if (!reflection.HasField(options, &field)) return absl::OkStatus();
+  if (field.cpp_type() == schema::Field::CPPTYPE_UINT32) {
+    return CheckWhole(field.name(), reflection.GetUInt32(options, &field), limits);
+  }
+  if (field.cpp_type() == schema::Field::CPPTYPE_DOUBLE) {
+    const double value = reflection.GetDouble(options, &field);
+    const std::optional<Range> range = RangeOf(field.name(), limits);
+    if (range ? value >= range->least && value <= range->most : std::isfinite(value)) {
+      return absl::OkStatus();
+    }
+    const std::string rule = range ? absl::StrCat("must be from ", range->least, " to ", range->most)
+                                   : "must be a finite number";
+    return FieldError(field.name(), absl::StrReplaceAll(rule, {{"e+0", "e"}}), ShortestText(value));
+  }
+  if (field.enum_type() == nullptr) return absl::OkStatus();
+  const int number = reflection.GetEnumValue(options, &field);
+  if (field.enum_type()->FindValueByNumber(number) != nullptr) return absl::OkStatus();
+  std::string names = absl::StrJoin(schema::Choices(field), ", ");
+  names.replace(names.rfind(','), 1, " or");
+  return FieldError(field.name(), "must be " + names, absl::StrCat(number));
+}
 
 Wave MakeWave(double turns_per_count, double start_turns) {
   const auto fixed_point = [](double turns) { return std::ldexp(turns - std::floor(turns), 32); };
@@ -35,38 +87,20 @@ Wave CosineWave(double start, double counts_per_radian) {
   return MakeWave(1 / (counts_per_radian * kTurn), start / kTurn);
 }
 
-absl::Status PlanGradient(const RenderOptions& asked, Plan& plan) {
-  const double period = asked.period.value_or(kDefaultPeriod);
-  if (std::isnan(period) || period < 0.001 || period > 1e9) {
-    return FieldError("period", "must be from 0.001 to 1e9", ShortestText(period));
-  }
-  const double offset = asked.offset.value_or(0);
-  if (!std::isfinite(offset)) {
-    return FieldError("offset", "must be a finite number", ShortestText(offset));
-  }
-  plan.options.period = period;
-  plan.options.offset = offset;
-  plan.whole.paint.waves[0] = MakeWave(1 / period, offset);
-  return absl::OkStatus();
-}
-
-absl::Status PlanColours(const RenderOptions& asked, Plan& plan) {
-  const bool indexed = asked.format == Format::kPng8;
-  const Shading shading = asked.shading.value_or(Shading::kSmooth);
-  if (indexed && shading == Shading::kRelief) {
+absl::Status PlanColours(Plan& plan) {
+  const v1::Options& options = plan.options;
+  const bool indexed = options.format() == v1::FORMAT_PNG8;
+  if (indexed && options.shading() == v1::SHADING_RELIEF) {
     return FieldError("shading", "must be smooth or banded for format png8", "relief");
   }
-  plan.options.shading = shading;
-  plan.whole.sampling.smooth = shading != Shading::kBanded;
-  plan.whole.sampling.apron = shading == Shading::kRelief ? 1 : 0;
+  plan.whole.sampling.smooth = options.shading() != v1::SHADING_BANDED;
+  plan.whole.sampling.apron = options.shading() == v1::SHADING_RELIEF ? 1 : 0;
 
-  ASSIGN_OR_RETURN(plan.palette, FindPalette(asked.palette));
-  const Palette& palette = *plan.palette;
-  plan.options.palette = palette.name();
   Paint& paint = plan.whole.paint;
-  paint = {.kind = palette.kind(), .bytes_per_pixel = indexed ? 1 : 3};
-  if (palette.kind() == Paint::Kind::kGradient) return PlanGradient(asked, plan);
-  if (palette.kind() == Paint::Kind::kCosine) {
+  paint = {.kind = plan.palette->kind(), .bytes_per_pixel = indexed ? 1 : 3};
+  if (paint.kind == Paint::Kind::kGradient) {
+    paint.waves[0] = MakeWave(1 / options.period(), options.offset());
+  } else if (paint.kind == Paint::Kind::kCosine) {
     if (indexed) {
       return FieldError("palette", "must be a gradient or gray for format png8", "cosine");
     }
@@ -79,25 +113,58 @@ absl::Status PlanColours(const RenderOptions& asked, Plan& plan) {
 
 }  // namespace
 
+absl::Status CheckWhole(std::string_view name, int64_t value, const PlanLimits& limits) {
+  if (name == "size" && std::ranges::count(kTileSizes, value) == 0) {
+    return FieldError(name, "must be one of " + absl::StrJoin(kTileSizes, ", "), absl::StrCat(value));
+  }
+  const Range range = RangeOf(name, limits).value_or(Range{0, UINT32_MAX});
+  return CheckRange(name, value, std::llround(range.least), std::llround(range.most));
+}
+
+bool IsIgnored(const schema::Field& option, v1::Format format, const Palette* palette) {
+  const std::string_view name = option.name();
+  if (name == "palette" || name == "shading") return format == v1::FORMAT_COUNTS;
+  if (name != "period" && name != "offset") return false;
+  return format == v1::FORMAT_COUNTS || palette == nullptr || palette->kind() != Paint::Kind::kGradient;
+}
+
+void DescribeOptions(const PlanLimits& limits, v1::GetServerInfoResponse& info) {
+  for (const schema::Field* field : schema::OptionFields()) {
+    v1::OptionInfo& option = *info.add_options();
+    option.set_name(field->name());
+    option.set_type(field->type_name());
+    for (const std::string& choice : schema::Choices(*field)) option.add_choices(choice);
+    if (const std::optional<Range> range = RangeOf(field->name(), limits)) {
+      option.set_least(range->least);
+      option.set_most(range->most);
+    }
+  }
+  *info.mutable_defaults() = PlanOptions({}, 0, limits)->options;
+}
+
 int64_t DefaultIterations(int64_t zoom) { return 1000 + 250 * std::max<int64_t>(zoom, 0); }
 
-absl::StatusOr<Plan> PlanOptions(const RenderOptions& asked, int64_t zoom,
-                                 const PlanLimits& limits) {
-  const int64_t iterations =
-      asked.iterations.value_or(std::min(DefaultIterations(zoom), limits.max_iterations));
-  RETURN_IF_ERROR(CheckRange("iterations", iterations, 1, limits.max_iterations));
-  const int64_t antialias = asked.antialias.value_or(1);
-  RETURN_IF_ERROR(CheckRange("antialias", antialias, 1, kMaxAntialias));
-  if (antialias > 1 && asked.format != Format::kPng) {
-    const std::string_view format = kFormatNames[static_cast<int>(asked.format)];
-    return FieldError("antialias", absl::StrCat("must be 1 for format ", format),
-                      std::to_string(antialias));
+absl::StatusOr<Plan> PlanOptions(const v1::Options& asked, int64_t zoom, const PlanLimits& limits) {
+  Plan plan = {.options = Defaults(zoom, limits)};
+  v1::Options& options = plan.options;
+  options.MergeFrom(asked);
+  if (options.format() != v1::FORMAT_COUNTS) {
+    ASSIGN_OR_RETURN(plan.palette, FindPalette(options.palette()));
+    options.set_palette(plan.palette->name());
   }
-  Plan plan = {
-      .options = {.iterations = iterations, .format = asked.format, .antialias = antialias}};
-  plan.whole.sampling.limit = static_cast<uint32_t>(iterations);
-  plan.whole.sampling.antialias = static_cast<int>(antialias);
-  if (asked.format != Format::kCounts) RETURN_IF_ERROR(PlanColours(asked, plan));
+  for (const schema::Field* field : schema::OptionFields()) {
+    if (IsIgnored(*field, options.format(), plan.palette.get())) {
+      v1::Options::GetReflection()->ClearField(&options, field);
+    }
+    RETURN_IF_ERROR(CheckOption(options, *field, limits));
+  }
+  if (options.antialias() > 1 && options.format() != v1::FORMAT_PNG) {
+    return FieldError("antialias", plan.palette ? "must be 1 for format png8" : "must be 1 for format counts",
+                      absl::StrCat(options.antialias()));
+  }
+  plan.whole.sampling.limit = options.iterations();
+  plan.whole.sampling.antialias = static_cast<int>(options.antialias());
+  if (plan.palette) RETURN_IF_ERROR(PlanColours(plan));
   return plan;
 }
 

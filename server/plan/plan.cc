@@ -9,7 +9,7 @@
 #include "server/plan/field_error.h"
 #include "server/plan/geometry.h"
 #include "server/plan/options.h"
-#include "server/plan/record.h"
+#include "formats/record.h"
 #include "program/status_macros.h"
 
 namespace mandel {
@@ -68,7 +68,7 @@ absl::Status PlanPerturbation(const Geometry& geometry, int64_t depth_bits, Plan
 
 // `depth_field` is the field to blame if the view is too deep.
 absl::StatusOr<Plan> PlanView(const Geometry& geometry, std::string_view depth_field,
-                              const RenderOptions& options, const PlanLimits& limits) {
+                              const v1::Options& options, const PlanLimits& limits) {
   ASSIGN_OR_RETURN(Plan plan, PlanOptions(options, geometry.zoom, limits));
   const int64_t pixel_bits = DepthBits(geometry, 1);
   if (pixel_bits > kMaxDepthBits) {
@@ -95,34 +95,33 @@ absl::StatusOr<Plan> PlanView(const Geometry& geometry, std::string_view depth_f
 std::shared_ptr<const ColourTable> Plan::Colours() const {
   if (!palette) return nullptr;
   const Palette::Tables& tables = palette->tables();
-  return {palette, options.format == Format::kPng8 ? &tables.indices : &tables.colours};
+  return {palette, options.format() == v1::FORMAT_PNG8 ? &tables.indices : &tables.colours};
 }
 
-absl::StatusOr<Plan> PlanTile(TileSpec tile, const PlanLimits& limits) {
+absl::StatusOr<Plan> PlanTile(v1::RenderTileRequest tile, const PlanLimits& limits) {
   ASSIGN_OR_RETURN(const Geometry geometry, TileGeometry(tile));
-  if (tile.options.format == Format::kCounts && geometry.rect.width > kMaxCountsTileSize) {
+  if (tile.options().format() == v1::FORMAT_COUNTS && geometry.rect.width > kMaxCountsTileSize) {
     return FieldError("size", absl::StrCat("must be at most ", kMaxCountsTileSize, " for counts"),
                       absl::StrCat(geometry.rect.width));
   }
-  ASSIGN_OR_RETURN(Plan plan, PlanView(geometry, "z", tile.options, limits));
-  tile.options = plan.options;
-  plan.record = TileRecord(tile);
+  ASSIGN_OR_RETURN(Plan plan, PlanView(geometry, "z", tile.options(), limits));
+  *tile.mutable_options() = plan.options;
+  plan.record = Record("tile", tile, kPixelVersion);
   return plan;
 }
 
-absl::StatusOr<Plan> PlanFrame(FrameSpec frame, const PlanLimits& limits) {
+absl::StatusOr<Plan> PlanFrame(v1::RenderFrameRequest frame, const PlanLimits& limits) {
   ASSIGN_OR_RETURN(const Geometry geometry, FrameGeometry(frame));
   if (geometry.rect.area() > limits.max_frame_pixels) {
     return FieldError(
-        frame.region ? "region" : "size (width by height)",
+        frame.has_region() ? "region" : "size (width by height)",
         absl::StrCat("must have at most ", limits.max_frame_pixels, " pixels on this server"),
         absl::StrCat(geometry.rect.width, "x", geometry.rect.height));
   }
-  const bool centred = std::holds_alternative<FrameSpec::Centre>(frame.view);
   ASSIGN_OR_RETURN(Plan plan,
-                   PlanView(geometry, centred ? "radius" : "bounds", frame.options, limits));
-  frame.options = plan.options;
-  plan.record = FrameRecord(frame);
+                   PlanView(geometry, frame.has_centre() ? "radius" : "bounds", frame.options(), limits));
+  *frame.mutable_options() = plan.options;
+  plan.record = Record("frame", frame, kPixelVersion);
   return plan;
 }
 

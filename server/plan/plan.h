@@ -15,7 +15,7 @@
 #include "kernels/patch.h"
 #include "kernels/tile_grid.h"
 #include "server/plan/palette.h"
-#include "server/plan/request.h"
+#include "mandel/v1/renderer.pb.h"
 
 namespace mandel {
 
@@ -40,8 +40,8 @@ struct Plan {
   Patch whole;
   // Set for a deep view.
   std::optional<ReferenceSpec> reference;
-  // With defaults filled in.
-  RenderOptions options;
+  // With defaults filled in. Those that do not apply are unset.
+  v1::Options options;
   // Null for counts.
   std::shared_ptr<const Palette> palette;
   // The resolved request as JSON. Plans with equal records give equal pictures.
@@ -57,8 +57,8 @@ struct Plan {
 };
 
 // An error is INVALID_ARGUMENT, or OUT_OF_RANGE for a tile that does not exist.
-absl::StatusOr<Plan> PlanTile(TileSpec tile, const PlanLimits& limits);
-absl::StatusOr<Plan> PlanFrame(FrameSpec frame, const PlanLimits& limits);
+absl::StatusOr<Plan> PlanTile(v1::RenderTileRequest tile, const PlanLimits& limits);
+absl::StatusOr<Plan> PlanFrame(v1::RenderFrameRequest frame, const PlanLimits& limits);
 
 }  // namespace mandel
 

@@ -22,10 +22,14 @@ constexpr int64_t kPeriodsToShow = 500;
 
 }  // namespace
 
-absl::StatusOr<SearchPlan> SearchPlan::Create(FrameSpec::Centre area, const PlanLimits& limits) {
+absl::StatusOr<SearchPlan> SearchPlan::Create(const v1::FindMinibrotRequest& request, const PlanLimits& limits) {
+  v1::Centre area;
+  area.set_re(request.re());
+  area.set_im(request.im());
+  area.set_radius(request.radius());
   ASSIGN_OR_RETURN(Disc disc, ReadDisc(area));
   if (FloorLog2(disc.radius) < -kMaxDepthBits) {
-    return FieldError("radius", absl::StrCat("must be at least 2^-", kMaxDepthBits), area.radius);
+    return FieldError("radius", absl::StrCat("must be at least 2^-", kMaxDepthBits), area.radius());
   }
   return SearchPlan(std::make_unique<MinibrotSearch>(
                         SearchArea{std::move(disc.re), std::move(disc.im), std::move(disc.radius),
@@ -61,11 +65,15 @@ absl::StatusOr<Minibrot> SearchPlan::Result() const {
   };
   const int64_t iterations =
       std::max(DefaultIterations(size_bits), kPeriodsToShow * nucleus->period);
-  return Minibrot{.period = nucleus->period,
-                  .size = FormatDecimal(nucleus->size, 4),
-                  .view = {format(nucleus->re), format(nucleus->im), FormatDecimal(radius, 4)},
-                  .iterations = static_cast<uint32_t>(std::min(iterations, max_iterations_)),
-                  .bulb = nucleus->bulb};
+  Minibrot found;
+  found.set_period(nucleus->period);
+  found.set_re(format(nucleus->re));
+  found.set_im(format(nucleus->im));
+  found.set_size(FormatDecimal(nucleus->size, 4));
+  found.set_radius(FormatDecimal(radius, 4));
+  found.set_iterations(std::min(iterations, max_iterations_));
+  found.set_bulb(nucleus->bulb);
+  return found;
 }
 
 }  // namespace mandel

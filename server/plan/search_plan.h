@@ -5,30 +5,22 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
 
 #include "absl/status/statusor.h"
 #include "server/plan/plan.h"
-#include "server/plan/request.h"
+#include "mandel/v1/renderer.pb.h"
 
 namespace mandel {
 
 class MinibrotSearch;
 
-// FindMinibrotResponse in renderer.proto describes the fields.
-struct Minibrot {
-  uint32_t period = 0;
-  std::string size;
-  FrameSpec::Centre view;
-  uint32_t iterations = 0;
-  bool bulb = false;
-};
+using Minibrot = v1::FindMinibrotResponse;
 
 // Not thread-safe.
 class SearchPlan {
  public:
   // An error is INVALID_ARGUMENT.
-  static absl::StatusOr<SearchPlan> Create(FrameSpec::Centre area, const PlanLimits& limits);
+  static absl::StatusOr<SearchPlan> Create(const v1::FindMinibrotRequest& request, const PlanLimits& limits);
   SearchPlan(SearchPlan&&) noexcept;
   ~SearchPlan();
 

@@ -12,7 +12,7 @@ cc_unit(
     ],
     deps = [
         "//program:status_macros",
-        "//program:version",
+        "//formats",
         "//proto:messages",
         "//server:service",
         "//server/access",

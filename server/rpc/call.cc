@@ -42,6 +42,23 @@ Caller PeerOf(const grpc::CallbackServerContext& context) {
   return peer;
 }
 
+// To drop a field would be to answer another request.
+absl::Status CheckFieldsAreKnown(const Message& message) {  // NOLINT(misc-no-recursion)
+  const auto& reflection = *message.GetReflection();
+  if (const auto& unknown = reflection.GetUnknownFields(message); !unknown.empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("field ", unknown.field(0).number(), " of ", message.GetTypeName(),
+                     " is unknown to this server, which may be older than the client"));
+  }
+  absl::Status status;
+  for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
+    const auto* field = message.GetDescriptor()->field(i);
+    if (field->message_type() == nullptr || !reflection.HasField(message, field)) continue;
+    status.Update(CheckFieldsAreKnown(reflection.GetMessage(message, field)));
+  }
+  return status;
+}
+
 }  // namespace
 
 Call::Call(const Setting& setting)
@@ -80,7 +97,7 @@ void Call::OnReadDone(bool ok) {
 
 absl::Status Call::TakeRequest(Message& request) {
   if (grpc::SerializationTraits<Message>::Deserialize(&request_, &request).ok()) {
-    return absl::OkStatus();
+    return CheckFieldsAreKnown(request);
   }
   return absl::InvalidArgumentError(
       absl::StrCat("the request must be a ", request.GetTypeName(), ", with text in UTF-8"));

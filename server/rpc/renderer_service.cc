@@ -4,7 +4,6 @@
 
 #include <chrono>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 
 #include "server/rpc/call.h"
@@ -15,42 +14,70 @@ namespace {
 
 constexpr size_t kMaxChunkBytes = 1 << 20;
 
-// `kStart` is the engine's method for the request's plan, and returns a `Work`.
-template <class Request, class Response, class Work, auto kStart>
-class UnaryCall final : public Call {
+// A call with one reply, which the engine's `Work` makes.
+template <class Work>
+class UnaryCall : public Call {
  public:
   using Call::Call;
 
- private:
-  void Serve() override {
-    Request request;
-    if (const absl::Status status = TakeRequest(request); !status.ok()) return End(status);
-    auto plan = PlanRequest(request, service_.limits);
-    if (!plan.ok()) return End(plan.status());
+ protected:
+  // `start` returns the work, which may end the call at once.
+  void Run(const auto& start) {
     EndBy(Clock::now() + service_.engine.options().tile_timeout +
           service_.connections.idle_timeout);
-    work_ = (service_.engine.*kStart)(
-        *std::move(plan), [this](const auto& result) { OnResult(result); }, record_.caller);
+    work_ = start();
     OnStop([this] { work_->Cancel(); });
   }
 
-  template <class Result>
-  void OnResult(const absl::StatusOr<Result>& result) {
-    if (!result.ok()) return End(result.status());
-    if constexpr (std::is_same_v<Result, Tile>) record_.NoteRender(result->report);
-    Response response;
-    WriteReply(*result, response);
-    Reply(response);
-  }
-
+ private:
   // It holds the reply's share of the engine's memory until that has been sent.
   std::unique_ptr<Work> work_;
 };
 
-using TileCall = UnaryCall<v1::RenderTileRequest, v1::RenderTileResponse, TileService::Call,
-                           &Engine::RenderTile>;
-using MinibrotCall =
-    UnaryCall<v1::FindMinibrotRequest, v1::FindMinibrotResponse, SearchCall, &Engine::FindMinibrot>;
+class TileCall final : public UnaryCall<TileService::Call> {
+ public:
+  using UnaryCall::UnaryCall;
+
+ private:
+  void Serve() override {
+    v1::RenderTileRequest request;
+    if (const absl::Status status = TakeRequest(request); !status.ok()) return End(status);
+    absl::StatusOr<Plan> plan = PlanTile(request, service_.limits);
+    if (!plan.ok()) return End(plan.status());
+    options_ = Echo(request.options(), *plan);
+    Run([&] {
+      return service_.engine.RenderTile(
+          *std::move(plan), [this](const auto& tile) { OnTile(tile); }, record_.caller);
+    });
+  }
+
+  void OnTile(const absl::StatusOr<Tile>& tile) {
+    if (!tile.ok()) return End(tile.status());
+    record_.NoteRender(tile->report);
+    v1::RenderTileResponse response;
+    response.set_data(*tile->bytes);
+    *response.mutable_info() = InfoOf(tile->report);
+    *response.mutable_options() = std::move(options_);
+    Reply(response);
+  }
+
+  v1::Options options_;
+};
+
+class MinibrotCall final : public UnaryCall<SearchCall> {
+ public:
+  using UnaryCall::UnaryCall;
+
+ private:
+  void Serve() override {
+    v1::FindMinibrotRequest request;
+    if (const absl::Status status = TakeRequest(request); !status.ok()) return End(status);
+    absl::StatusOr<SearchPlan> plan = SearchPlan::Create(request, service_.limits);
+    if (!plan.ok()) return End(plan.status());
+    const auto reply = [this](const auto& found) { found.ok() ? Reply(*found) : End(found.status()); };
+    Run([&] { return service_.engine.FindMinibrot(*std::move(plan), reply, record_.caller); });
+  }
+};
 
 // At any time it waits for exactly one thing: a write, or a piece from the engine.
 class FrameCall final : public Call {
@@ -61,10 +88,14 @@ class FrameCall final : public Call {
   void Serve() override {
     v1::RenderFrameRequest request;
     if (const absl::Status status = TakeRequest(request); !status.ok()) return End(status);
-    absl::StatusOr<Plan> plan = PlanRequest(request, service_.limits);
+    absl::StatusOr<Plan> plan = PlanFrame(request, service_.limits);
     if (!plan.ok()) return End(plan.status());
     v1::RenderFrameResponse message;
-    *message.mutable_header() = HeaderOf(*plan);
+    v1::FrameHeader& header = *message.mutable_header();
+    header.set_width(plan->rect().width);
+    header.set_height(plan->rect().height);
+    *header.mutable_options() = Echo(request.options(), *plan);
+    header.set_pixel_version(kPixelVersion);
     auto stream = service_.engine.RenderFrame(*std::move(plan), record_.caller);
     if (!stream.ok()) return End(stream.status());
     stream_ = *std::move(stream);
@@ -110,7 +141,11 @@ class InfoCall final : public Call {
   using Call::Call;
 
  private:
-  void Serve() override { Reply(ServerInfoOf(service_.engine, service_.limits)); }
+  void Serve() override {
+    v1::GetServerInfoRequest request;
+    const absl::Status status = TakeRequest(request);
+    status.ok() ? Reply(service_.Describe()) : End(status);
+  }
 };
 
 // It registers its methods as generated code does, but each as a stream both ways.

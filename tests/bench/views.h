@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "server/plan/request.h"
+#include "tests/rig/specs.h"
 #include "tests/oracle/reference_cases.h"
 
 namespace mandel::bench {

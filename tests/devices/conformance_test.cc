@@ -141,11 +141,11 @@ TEST(GpuLargeTest, FullSlotsAndExtremeShapesGiveTheCpusBytes) {
 // Far below the range of doubles: a minibrot with its inside, a spiral arm, and the tip. Just past
 // their precision: a minibrot's edge, where orbits are long, and the real axis, where many rebase.
 std::vector<FrameSpec> VeryDeepViews() {
-  SearchPlan search = SearchPlan::Create({"0", "1", "1e-170"}, {}).value();
+  SearchPlan search = SearchPlan::Create(SearchAround({"0", "1", "1e-170"}), {}).value();
   while (!search.Advance()) {
   }
   return {
-      {.view = search.Result()->view, .width = 41, .height = 37, .options = {.iterations = 90'000}},
+      {.view = ViewOf(*search.Result()), .width = 41, .height = 37, .options = {.iterations = 90'000}},
       View("0", "1", "1e-1000", 33, 21),
       View("-2", "0", "1e-330", 17, 16),
       View("-1.940276585906", "-0.000150634301", "1e-12", 67, 45, {.iterations = 3000}),

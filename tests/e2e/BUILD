@@ -29,6 +29,7 @@ cc_library(
         "//program:status_macros",
         "//client",
         "//server/plan",
+        "//tests/rig:specs",
         "@conda//:absl",
     ],
 )

@@ -6,12 +6,9 @@
 #include <string>
 
 #include "client/client.h"
-#include "server/plan/request.h"
+#include "tests/rig/specs.h"
 
 namespace mandel {
-
-v1::RenderTileRequest ToMessage(const TileSpec& tile);
-v1::RenderFrameRequest ToMessage(const FrameSpec& frame);
 
 // The file, or the call's error.
 absl::StatusOr<std::string> Fetch(const Client& client, const TileSpec& tile);

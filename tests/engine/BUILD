@@ -10,6 +10,7 @@ cc_library(
         "//server/devices",
         "//server/engine",
         "//server/plan",
+        "//tests/rig:specs",
         "//tests/rig:tsan_suppressions",
         "@conda//:absl",
         "@conda//:mpfr",
@@ -47,6 +48,7 @@ cc_test(
         "pictures_test.cc",
         "pixel_version_test.cc",
     ],
+    data = glob(["pixels-*.txt"]),
     deps = [
         ":rig",
         "//formats",

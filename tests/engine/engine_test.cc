@@ -111,7 +111,7 @@ TEST_F(EngineTest, FullQueueRefusesAtOnceAndRecovers) {
   EXPECT_THAT(RenderOn(engine, TallFrame()), full);
   absl::Status search;
   engine.FindMinibrot(
-      SearchPlan::Create({"0", "1", "1"}, {}).value(),
+      SearchPlan::Create(SearchAround({"0", "1", "1"}), {}).value(),
       [&search](const absl::StatusOr<Minibrot>& found) { search = found.status(); });
   EXPECT_THAT(search, full);
   device_->ComputeAll(Lane::kTile);

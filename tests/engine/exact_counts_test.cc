@@ -66,7 +66,8 @@ std::multiset<uint32_t> CheckCounts(const FrameSpec& frame, const std::vector<ui
     stable.insert(*exact);
     wrong += *exact != counts[i];
   }
-  EXPECT_LE(wrong, (std::ssize(stable) + 199) / 200) << MustPlan(frame).record;
+  EXPECT_EQ(wrong, 0) << MustPlan(frame).record;
+  EXPECT_GE(std::ssize(stable), samples / 10) << "Too few pixels were compared";
   return stable;
 }
 
@@ -129,12 +130,15 @@ TEST(DeepCountsTest, RegionAtTheFarEdgeOfTheLargestFrame) {
   large.width = large.height = 65'536;
   large.region = {0, 0, 16, 16};
   const std::vector<uint32_t> counts = CountsOf(large);
+  std::multiset<uint32_t> stable;
   for (int i = 0; i < 256; ++i) {
     if (const auto exact = oracle::StableCount(large, i % 16, i / 16)) {
       EXPECT_EQ(counts[i], *exact) << i;
+      stable.insert(*exact);
     }
   }
-  EXPECT_GT(std::set(counts.begin(), counts.end()).size(), 3U);
+  EXPECT_GT(stable.size(), 64U);
+  EXPECT_GT(Distinct(stable), 3U);
 }
 
 TEST(DeepCountsTest, NearTheTipEscapesAreFarBelowADoublesLastPlace) {

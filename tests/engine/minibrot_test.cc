@@ -23,7 +23,7 @@ using oracle::DecodeCounts;
 
 absl::StatusOr<Minibrot> Find(const std::string& re, const std::string& im,
                               const std::string& radius) {
-  absl::StatusOr<SearchPlan> plan = SearchPlan::Create({re, im, radius}, {});
+  absl::StatusOr<SearchPlan> plan = SearchPlan::Create(SearchAround({re, im, radius}), {});
   if (!plan.ok()) return plan.status();
   while (!plan->Advance()) {
   }
@@ -37,18 +37,18 @@ absl::StatusOr<Minibrot> FindNear(std::complex<double> centre, double radius) {
 
 TEST(MinibrotTest, KnownCopiesAreFound) {
   const Minibrot airship = Find("-1.75", "0.001", "0.01").value();
-  EXPECT_EQ(airship.period, 3U);
-  EXPECT_NEAR(std::stod(airship.view.re), -1.7548776662466927, 1e-10);
-  EXPECT_EQ(airship.view.im, "0");
-  EXPECT_NEAR(std::stod(airship.size), 0.019, 0.001);
-  EXPECT_FALSE(airship.bulb);
-  EXPECT_EQ(Find("-1.6", "0", "0.2")->period, 3U);
-  EXPECT_EQ(Find("-1.749868789778563", "0", "1e-11")->period, 120U);
-  EXPECT_EQ(Find("0.3", "0.2", "1e6")->period, 1U);
+  EXPECT_EQ(airship.period(), 3U);
+  EXPECT_NEAR(std::stod(airship.re()), -1.7548776662466927, 1e-10);
+  EXPECT_EQ(airship.im(), "0");
+  EXPECT_NEAR(std::stod(airship.size()), 0.019, 0.001);
+  EXPECT_FALSE(airship.bulb());
+  EXPECT_EQ(Find("-1.6", "0", "0.2")->period(), 3U);
+  EXPECT_EQ(Find("-1.749868789778563", "0", "1e-11")->period(), 120U);
+  EXPECT_EQ(Find("0.3", "0.2", "1e6")->period(), 1U);
   const Minibrot deep = Find("0", "1", "1e-100").value();
-  EXPECT_EQ(deep.period, 267U);
-  EXPECT_FALSE(deep.bulb);
-  EXPECT_NEAR(std::stod(deep.size), 2e-200, 1e-200);
+  EXPECT_EQ(deep.period(), 267U);
+  EXPECT_FALSE(deep.bulb());
+  EXPECT_NEAR(std::stod(deep.size()), 2e-200, 1e-200);
 }
 
 TEST(MinibrotTest, PeriodIsTheNucleussOwnFromAnywhereAroundIt) {
@@ -57,14 +57,14 @@ TEST(MinibrotTest, PeriodIsTheNucleussOwnFromAnywhereAroundIt) {
        {Find("-1.75", "0", "0.01").value(), Find("0", "1", "1e-30").value()}) {
     for (int i = 0; i < 30; ++i) {
       // From inside its cardioid, with the nucleus just beyond one radius.
-      const FrameSpec around = {.view = known.view, .width = 100, .height = 100};
+      const FrameSpec around = {.view = ViewOf(known), .width = 100, .height = 100};
       const int right = 1 + random() % 3, down = random() % 3;
       const auto area = std::get<FrameSpec::Centre>(
           oracle::ZoomedIn(around, 49 + right, 49 + down, 51 / std::hypot(right - 0.5, down - 0.5))
               .view);
       const Minibrot found = Find(area.re, area.im, area.radius).value();
-      EXPECT_EQ(found.period, known.period);
-      EXPECT_EQ(found.size, known.size);
+      EXPECT_EQ(found.period(), known.period());
+      EXPECT_EQ(found.size(), known.size());
     }
   }
 }
@@ -79,12 +79,12 @@ TEST(MinibrotTest, ACopyIsFoundAroundACuspANeckOrAPointInside) {
                                        {"-0.1", "0.6", "0.08"}}) {
     SCOPED_TRACE(re);
     const Minibrot found = Find(re, im, radius).value();
-    const std::complex c(std::stod(found.view.re), std::stod(found.view.im));
+    const std::complex c(std::stod(found.re()), std::stod(found.im()));
     EXPECT_LE(abs(c - std::complex(std::stod(re), std::stod(im))), 2 * std::stod(radius));
     // Its orbit first comes back to 0 after one period.
     uint32_t steps = 1;
-    for (auto z = c; abs(z) > 1e-6 && steps <= found.period; ++steps) z = z * z + c;
-    EXPECT_EQ(steps, found.period);
+    for (auto z = c; abs(z) > 1e-6 && steps <= found.period(); ++steps) z = z * z + c;
+    EXPECT_EQ(steps, found.period());
   }
 }
 
@@ -96,8 +96,8 @@ TEST(MinibrotTest, EachBulbOfTheCardioidIsFoundWithItsOwnPeriod) {
     const std::complex outward = multiplier * (1.0 - multiplier);
     const std::complex centre = root + size * outward / abs(outward);
     const Minibrot found = FindNear(centre, size / 2).value();
-    EXPECT_EQ(found.period, period);
-    EXPECT_TRUE(found.bulb) << period;
+    EXPECT_EQ(found.period(), period);
+    EXPECT_TRUE(found.bulb()) << period;
   }
 }
 
@@ -128,13 +128,13 @@ TEST(MinibrotTest, NoLowerPeriodLiesInAWideView) {
     const auto& [period, nucleus] = nuclei[random() % nuclei.size()];
     const double radius = std::pow(10, -3 * share(random));
     const std::complex centre = nucleus + std::polar(radius * share(random), 7 * share(random));
-    ASSERT_LE(FindNear(centre, radius).value().period, period) << centre << " " << radius;
+    ASSERT_LE(FindNear(centre, radius).value().period(), period) << centre << " " << radius;
   }
 }
 
 TEST(MinibrotTest, DeepInACuspItGivesUpAfterAboutOneOrbit) {
   constexpr int kSteps = 32'000;
-  SearchPlan plan = SearchPlan::Create({"0.25", "0", "1e-60"}, {.max_iterations = kSteps}).value();
+  SearchPlan plan = SearchPlan::Create(SearchAround({"0.25", "0", "1e-60"}), {.max_iterations = kSteps}).value();
   int turns = 0;
   while (!plan.Advance()) ++turns;
   EXPECT_THAT(plan.Result(), StatusIs(absl::StatusCode::kNotFound));
@@ -156,17 +156,17 @@ TEST(MinibrotTest, ItsViewShowsTheCopyWithTheExactCounts) {
   for (const auto& [re, im, radius] :
        {FrameSpec::Centre{"0", "1", "1e-20"}, {"0", "1", "1e-160"}, {"-2", "0", "1e-40"}}) {
     const Minibrot found = Find(re, im, radius).value();
-    FrameSpec frame = {.view = found.view,
+    FrameSpec frame = {.view = ViewOf(found),
                        .width = kSide,
                        .height = kSide,
-                       .options = {.iterations = found.iterations, .format = Format::kCounts}};
+                       .options = {.iterations = found.iterations(), .format = Format::kCounts}};
     const Rendered rendered = RenderOnCpu(frame);
     // The set's area is 1.5, and the view's 4.5 squared.
-    const auto inside = std::ranges::count(DecodeCounts(rendered.bytes), found.iterations);
+    const auto inside = std::ranges::count(DecodeCounts(rendered.bytes), found.iterations());
     EXPECT_NEAR(inside, kSide * kSide * 1.5 / (4.5 * 4.5), 12) << radius;
     EXPECT_LT(rendered.report.undecided, 0.035);
 
-    frame.options.iterations = 40 * found.period;
+    frame.options.iterations = 40 * found.period();
     frame = oracle::ZoomedIn(frame, 19, 14, 3);  // Off centre, with some of the inside.
     // Counts here change by many within 1/64 of a pixel, so that is the tolerance.
     const std::vector<uint32_t> counts = DecodeCounts(RenderOnCpu(frame).bytes);
@@ -181,7 +181,7 @@ TEST(MinibrotTest, ItsViewShowsTheCopyWithTheExactCounts) {
           << radius << " " << i;
       seen.insert(counts[i]);
     }
-    EXPECT_TRUE(seen.contains(40 * found.period)) << radius;
+    EXPECT_TRUE(seen.contains(40 * found.period())) << radius;
     EXPECT_GT(seen.size(), 5U) << radius;
   }
 }

@@ -1,11 +1,13 @@
 // No release changes a pixel without raising `pixel_version`: caches keep tiles for a year on the
 // strength of it, and clients join parts from different replicas.
 
-#include <cstdint>
+#include <cstdlib>
+#include <fstream>
 #include <string>
 #include <vector>
 
 #include "absl/crc/crc32c.h"
+#include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
 #include "tests/engine/rig.h"
 #include "tests/oracle/picture.h"
@@ -13,8 +15,9 @@
 namespace mandel {
 namespace {
 
-// One for each version, from 1. Never edit an entry: raise kPixelVersion, and add one.
-constexpr uint32_t kFingerprints[] = {3'146'780'939};
+// A line for each render: the checksum of its pixels, then its record. Never edit a version's file:
+// raise kPixelVersion, and add one.
+const std::string kFile = absl::StrCat("pixels-", kPixelVersion, ".txt");
 
 std::vector<RenderOptions> Looks() {
   std::vector<RenderOptions> looks = {
@@ -48,24 +51,29 @@ std::vector<Request> Requests(const RenderOptions& look) {
   return requests;
 }
 
+std::string PixelsOf(const std::string& file, Format format) {
+  if (format == Format::kCounts) return file;
+  std::string pixels;
+  for (const oracle::Rgb& rgb : oracle::DecodePng(file).pixels) pixels.append(rgb.begin(), rgb.end());
+  return pixels;
+}
+
 TEST(PixelVersionTest, PixelsChangeOnlyWithTheVersion) {
   const auto engine = CpuEngine();
-  std::string pixels;
+  std::ifstream known("tests/engine/" + kFile);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe)
+  std::ofstream made(absl::StrCat(absl::NullSafeStringView(getenv("TEST_UNDECLARED_OUTPUTS_DIR")), "/", kFile));
   for (const RenderOptions& look : Looks()) {
     for (const Request& request : Requests(look)) {
-      const std::string bytes = RenderOn(*engine, request).value().bytes;
-      if (look.format == Format::kCounts) {
-        pixels += bytes;
-        continue;
-      }
-      for (const oracle::Rgb& rgb : oracle::DecodePng(bytes).pixels) {
-        pixels.append(rgb.begin(), rgb.end());
-      }
+      const std::string pixels = PixelsOf(RenderOn(*engine, request).value().bytes, look.format);
+      const std::string line = absl::StrCat(absl::ComputeCrc32c(pixels), " ", MustPlan(request).record);
+      made << line << "\n";
+      std::string expected;
+      std::getline(known, expected);
+      EXPECT_EQ(line, expected) << "If these pixels were meant to change, raise kPixelVersion, and take "
+                                << kFile << " from this test's outputs";
     }
   }
-  ASSERT_EQ(std::size(kFingerprints), kPixelVersion) << "Add the new version's fingerprint";
-  EXPECT_EQ(static_cast<uint32_t>(absl::ComputeCrc32c(pixels)), kFingerprints[kPixelVersion - 1])
-      << "A pixel has changed. If it was meant to, raise kPixelVersion in kernels/patch.h";
 }
 
 }  // namespace

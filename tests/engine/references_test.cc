@@ -98,7 +98,7 @@ TEST(SearchCallTest, EndsWithItsResultItsCancellationOrItsTimeout) {
     std::promise<absl::StatusOr<Minibrot>> promise;
     std::future result = promise.get_future();
     const auto call = engine->FindMinibrot(
-        SearchPlan::Create(area, {}).value(),
+        SearchPlan::Create(SearchAround(area), {}).value(),
         [promise = std::move(promise)](absl::StatusOr<Minibrot> found) mutable {
           promise.set_value(std::move(found));
         });
@@ -108,7 +108,7 @@ TEST(SearchCallTest, EndsWithItsResultItsCancellationOrItsTimeout) {
     return result.get();
   };
   const auto endless = std::get<FrameSpec::Centre>(EndlessOrbit().view);
-  EXPECT_EQ(search({"0", "1", "1e-100"}, std::chrono::hours(1), false)->period, 267U);
+  EXPECT_EQ(search({"0", "1", "1e-100"}, std::chrono::hours(1), false)->period(), 267U);
   EXPECT_THAT(search(endless, std::chrono::hours(1), true), StatusIs(StatusCode::kCancelled));
   EXPECT_THAT(search(endless, std::chrono::milliseconds(5), false),
               StatusIs(StatusCode::kDeadlineExceeded));

@@ -13,7 +13,7 @@
 
 #include "absl/status/statusor.h"
 #include "server/engine/engine.h"
-#include "server/plan/plan.h"
+#include "tests/rig/specs.h"
 
 namespace mandel {
 

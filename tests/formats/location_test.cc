@@ -17,6 +17,7 @@
 #include "formats/location/png_record.h"
 #include "formats/png/chunks.h"
 #include "formats/png/dpi_stamp.h"
+#include "formats/schema.h"
 #include "gmock/gmock.h"
 #include "tests/rig/scratch_folder.h"
 #include "tests/rig/status_matchers.h"
@@ -189,27 +190,33 @@ TEST(PngRecordTest, VersionOneStillOpens) {
 TEST(PngRecordTest, BoundsAndTilesAlsoGiveACentreAndBadRecordsACause) {
   const std::string tile =
       R"({"version":1,"pixel_version":1,"tile":{"z":3,"x":"5","y":"2","size":64}})";
+  const std::string centre = R"("centre":{"re":"1","im":"2","radius":"3"})";
   ExpectSummariesToHold(
       ReadRecord,
       {{kFrameRecord, "1 2 3 4x5 offset=0.1 period=512.0"},
-       {Replaced(kFrameRecord, R"("centre":{)",
-                 R"("bounds":{"left":"-2","right":"0.47","bottom":"0","top":"1.12",)"),
+       {Replaced(kFrameRecord, centre,
+                 R"("bounds":{"left":"-2","right":"0.47","bottom":"0","top":"1.12"})"),
         "-0.765 0.56 0.56 4x5"},
-       {Replaced(kFrameRecord, R"("centre":{)",
-                 R"("bounds":{"left":"0","right":"1","bottom":"0","top":"1e-30000",)"),
+       {Replaced(kFrameRecord, centre,
+                 R"("bounds":{"left":"0","right":"1","bottom":"0","top":"1e-30000"})"),
         "bounds must be further apart"},
        {tile, "0 0.75 0.25 64x64"},
        {Replaced(tile, R"("5")", R"("8")"), "tile.x must be"},
        {Replaced(tile, ":3,", ":4000000000,"), "tile.z must be"},
        {Replaced(kFrameRecord, ":4,", ":-4,"), "frame.width must be"},
        {R"({"version":2,"scene":[]})", "a newer Mandel made it. Its record has version 2"},
+       {Replaced(kFrameRecord, R"("offset")", R"("formula")"), R"(has "options.formula", which)"},
+       {Replaced(kFrameRecord, R"("flip")", R"("turn":{"by":3},"flip")"), "frame.turn.by"},
+       {Replaced(tile, R"("tile")", R"("layers":[],"tile")"), "a newer Mandel made it"},
        {"{}", "it has no version"},
        {kFrameRecord.substr(0, 50), "its record is damaged"},
        {R"({"a":)" + std::string(50'000, '[') + std::string(50'000, ']') + "}", "damaged"}});
 }
 
 TEST(PngRecordTest, ARegionComesAndGoesAndChangesNothingElse) {
-  const std::string part = WithRegion(kFrameRecord, Region{0, 1, 4, 2}).value();
+  v1::Region region;
+  ASSERT_THAT(schema::ReadRegion("0,1,4,2", region), IsOk());
+  const std::string part = WithRegion(kFrameRecord, region).value();
   EXPECT_EQ(part, Replaced(kFrameRecord, "false",
                            R"(false,"region":{"x":0,"y":1,"width":4,"height":2})"));
   EXPECT_EQ(WithRegion(part, std::nullopt).value(), kFrameRecord);

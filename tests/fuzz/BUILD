@@ -64,6 +64,7 @@ fuzz_subject(
         "//formats",
         "//kernels/exact",
         "//server/plan",
+        "//tests/rig:specs",
         "@conda//:json",
     ],
 )
@@ -97,6 +98,7 @@ fuzz_subject(
         "//formats",
         "//kernels/exact",
         "//server/plan",
+        "//tests/rig:specs",
     ],
 )
 
@@ -108,5 +110,6 @@ fuzz_subject(
         "//formats/png",
         "//server/http",
         "//server/plan",
+        "//tests/rig:specs",
     ],
 )

@@ -11,6 +11,7 @@
 #include "program/status_macros.h"
 #include "tests/fuzz/reading.h"
 #include "tests/fuzz/subject.h"
+#include "tests/rig/specs.h"
 
 namespace mandel::fuzz {
 namespace {
@@ -50,7 +51,7 @@ absl::StatusOr<Verdict> CheckPalette(std::string_view input) {
   REQUIRE(location::ReadPaletteMap(Resaved(input)) == palette);
   if (!palette.ok()) return CheckComplaint(palette.status());
   const absl::StatusOr<Plan> plan = PlanTile({0, "0", "0", 256, {.palette = *palette}}, {});
-  REQUIRE(plan.ok() && plan->options.palette == *palette);
+  REQUIRE(plan.ok() && plan->options.palette() == *palette);
   return Verdict::kAccepted;
 }
 

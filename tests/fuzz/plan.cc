@@ -15,6 +15,7 @@
 #include "program/status_macros.h"
 #include "tests/fuzz/refusal.h"
 #include "tests/fuzz/subject.h"
+#include "tests/rig/specs.h"
 
 namespace mandel::fuzz {
 namespace {
@@ -36,8 +37,8 @@ struct Request {
   std::string Text(const std::string& name) const { return Has(name) ? fields.at(name) : ""; }
 
   std::optional<int64_t> Whole(const std::string& name) const {
-    int64_t value = 0;
-    return absl::SimpleAtoi(Text(name), &value) ? std::optional(value) : std::nullopt;
+    uint32_t value = 0;
+    return absl::SimpleAtoi(Text(name), &value) ? std::optional<int64_t>(value) : std::nullopt;
   }
 
   std::optional<double> Real(const std::string& name) const {
@@ -167,19 +168,19 @@ absl::Status CheckGeometry(const Request& request, const Plan& plan) {
 }
 
 absl::Status CheckOptions(const Request& request, const Plan& plan) {
-  const RenderOptions& options = plan.options;
+  const v1::Options& options = plan.options;
   const int64_t limit = plan.whole.sampling.limit;
-  REQUIRE(limit >= 1 && limit <= kLimits.max_iterations && options.iterations == limit);
+  REQUIRE(limit >= 1 && limit <= kLimits.max_iterations && options.iterations() == limit);
   REQUIRE(request.Whole("iterations").value_or(limit) == limit);
-  REQUIRE(options.antialias == request.Whole("antialias").value_or(1));
-  REQUIRE(options.antialias == plan.whole.sampling.antialias);
-  REQUIRE(options.antialias >= 1 && options.antialias <= (options.format == Format::kPng ? 4 : 1));
-  REQUIRE((plan.palette == nullptr) == (options.format == Format::kCounts));
-  if (options.format == Format::kPng8) {
-    REQUIRE(options.shading != Shading::kRelief && options.palette != "cosine");
+  REQUIRE(options.antialias() == request.Whole("antialias").value_or(1));
+  REQUIRE(std::cmp_equal(options.antialias(), plan.whole.sampling.antialias));
+  REQUIRE(options.antialias() >= 1 && options.antialias() <= (options.format() == v1::FORMAT_PNG ? 4U : 1U));
+  REQUIRE((plan.palette == nullptr) == (options.format() == v1::FORMAT_COUNTS));
+  if (options.format() == v1::FORMAT_PNG8) {
+    REQUIRE(options.shading() != v1::SHADING_RELIEF && options.palette() != "cosine");
   }
-  REQUIRE(!options.period || (options.period >= 0.001 && options.period <= 1e9));
-  REQUIRE(std::isfinite(options.offset.value_or(0)));
+  REQUIRE(!options.has_period() || (options.period() >= 0.001 && options.period() <= 1e9));
+  REQUIRE(std::isfinite(options.offset()));
   return absl::OkStatus();
 }
 
@@ -205,7 +206,7 @@ absl::StatusOr<Verdict> Check(std::string_view input) {
     request.fields[pair.first] = pair.second;
   }
   const absl::StatusOr<SearchPlan> search =
-      SearchPlan::Create({request.Text("re"), request.Text("im"), request.Text("radius")}, kLimits);
+      SearchPlan::Create(SearchAround({request.Text("re"), request.Text("im"), request.Text("radius")}), kLimits);
   if (!search.ok()) RETURN_IF_ERROR(CheckRefusal(search.status(), kFieldNames).status());
 
   const absl::StatusOr<Plan> plan = PlanOf(request);

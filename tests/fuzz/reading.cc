@@ -22,12 +22,9 @@ bool IsShortLine(std::string_view message) {
 std::string Describe(const Reading& reading) {
   if (!reading.ok()) return reading.status().ToString();
   const auto& [re, im, radius] = reading->centre;
-  const auto [left, right, bottom, top] = reading->bounds.value_or(location::Bounds());
-  const auto [z, column, row] = reading->tile.value_or(location::Tile());
-  const auto [x, y, width, height] = reading->region.value_or(location::Region());
+  const auto text = [](const auto& message) { return message ? message->ShortDebugString() : ""; };
   const cli::Size size = reading->size.value_or(cli::Size());
-  return absl::StrJoin(std::tuple(re, im, radius, left, right, bottom, top, z, column, row, x, y,
-                                  width, height, size.width, size.height, reading->flip,
+  return absl::StrJoin(std::tuple(re, im, radius, text(reading->bounds), text(reading->tile), text(reading->region), size.width, size.height, reading->flip,
                                   absl::StrJoin(reading->options, "&", absl::PairFormatter("="))),
                        " ");
 }

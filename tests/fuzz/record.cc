@@ -24,15 +24,15 @@ std::string QueryOf(const Location& place) {
   std::string query = absl::StrCat("flip=", place.flip, "&size=", place.size->width);
   if (!place.tile) absl::StrAppend(&query, "x", place.size->height);
   if (place.bounds) {
-    const auto& [left, right, bottom, top] = *place.bounds;
-    absl::StrAppend(&query, "&bounds=", left, ",", right, ",", bottom, ",", top);
+    const v1::Bounds& bounds = *place.bounds;
+    absl::StrAppend(&query, "&bounds=", bounds.left(), ",", bounds.right(), ",", bounds.bottom(), ",", bounds.top());
   } else {
     const auto& [re, im, radius] = place.centre;
     absl::StrAppend(&query, "&re=", re, "&im=", im, "&radius=", radius);
   }
   if (place.region) {
-    const auto& [x, y, width, height] = *place.region;
-    absl::StrAppend(&query, "&region=", x, ",", y, ",", width, ",", height);
+    const v1::Region& region = *place.region;
+    absl::StrAppend(&query, "&region=", region.x(), ",", region.y(), ",", region.width(), ",", region.height());
   }
   for (const auto& [name, value] : place.options) {
     absl::StrAppend(&query, "&", name, "=", http::EscapeValue(value));
@@ -44,12 +44,12 @@ std::string QueryOf(const Location& place) {
 absl::StatusOr<Plan> PlanOf(const Location& place) {
   ASSIGN_OR_RETURN(const http::Target target, http::Target::Parse("/?" + QueryOf(place)));
   if (place.tile) {
-    const auto& [z, x, y] = *place.tile;
-    ASSIGN_OR_RETURN(TileSpec tile,
-                     http::ReadTile(absl::StrCat(z, "/", x, "/", y, ".png"), target));
+    const std::string path = absl::StrCat(place.tile->z(), "/", place.tile->x(), "/", place.tile->y(), ".png");
+    ASSIGN_OR_RETURN(v1::RenderTileRequest tile,
+                     http::ReadTile(path, target));
     return PlanTile(std::move(tile), {});
   }
-  ASSIGN_OR_RETURN(FrameSpec frame, http::ReadFrame(target));
+  ASSIGN_OR_RETURN(v1::RenderFrameRequest frame, http::ReadFrame(target));
   return PlanFrame(std::move(frame), {});
 }
 
@@ -61,7 +61,8 @@ absl::Status CheckReopening(const std::string& record) {
   REQUIRE(again.ok() && again->record == record);
   if (reopened->tile) return absl::OkStatus();
 
-  reopened->region = {0, 0, 1, 1};
+  reopened->region.emplace().set_width(1);
+  reopened->region->set_height(1);
   const absl::StatusOr<Plan> corner = PlanOf(*reopened);
   REQUIRE(corner.ok());
   REQUIRE(location::WithRegion(record, reopened->region).value_or("") == corner->record);

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "formats/schema.h"
 #include "server/http/public_url.h"
 #include "server/http/specs.h"
 #include "server/http/target.h"
@@ -23,7 +24,8 @@ constexpr std::string_view kOpenings[] = {"the request's target ", "a tile's pat
                                           "X-Forwarded-",          "must be "};
 
 std::vector<std::string_view> Keys() {
-  std::vector<std::string_view> keys(std::begin(http::kTileKeys), std::end(http::kTileKeys));
+  std::vector<std::string_view> keys = {"size"};
+  for (const schema::Field* option : schema::OptionFields()) keys.push_back(option->name());
   keys.insert(keys.end(), std::begin(kFrameKeys), std::end(kFrameKeys));
   return keys;
 }
@@ -49,28 +51,18 @@ absl::Status CheckEscaping(std::string_view value) {
   return absl::OkStatus();
 }
 
-std::string Describe(const RenderOptions& options) {
-  return absl::StrCat(options.iterations.value_or(-1), " ", options.format, " ", options.palette,
-                      " ", options.period.value_or(-1), " ", options.offset.value_or(-1), " ",
-                      options.shading.value_or(Shading::kSmooth), " ",
-                      options.antialias.value_or(-1));
-}
-
-// The tile or frame that a target asks for, as text to compare.
 absl::StatusOr<std::string> Read(std::string_view path, const Target& target) {
   if (absl::ConsumePrefix(&path, "/tiles/")) {
-    ASSIGN_OR_RETURN(const TileSpec tile, http::ReadTile(path, target));
-    return absl::StrCat(tile.z, "/", tile.x, "/", tile.y, " ", tile.size.value_or(-1), " ",
-                        Describe(tile.options));
+    ASSIGN_OR_RETURN(const v1::RenderTileRequest tile, http::ReadTile(path, target));
+    return tile.ShortDebugString();
   }
-  ASSIGN_OR_RETURN(const FrameSpec frame, http::ReadFrame(target));
-  REQUIRE(std::holds_alternative<FrameSpec::Bounds>(frame.view) == !!target.Find("bounds"));
-  REQUIRE(frame.region.has_value() == !!target.Find("region"));
-  const auto* centre = std::get_if<FrameSpec::Centre>(&frame.view);
-  REQUIRE(!centre || (centre->re == target.Find("re") && centre->im == target.Find("im") &&
-                      centre->radius == target.Find("radius")));
-  return absl::StrCat(frame.width, "x", frame.height, " ", frame.flip, " ",
-                      Describe(frame.options));
+  ASSIGN_OR_RETURN(const v1::RenderFrameRequest frame, http::ReadFrame(target));
+  REQUIRE(frame.has_bounds() == !!target.Find("bounds"));
+  REQUIRE(frame.has_region() == !!target.Find("region"));
+  const v1::Centre& centre = frame.centre();
+  REQUIRE(frame.has_bounds() || (centre.re() == target.Find("re") && centre.im() == target.Find("im") &&
+                      centre.radius() == target.Find("radius")));
+  return frame.ShortDebugString();
 }
 
 absl::StatusOr<Verdict> CheckTarget(std::string_view text) {

@@ -11,6 +11,7 @@ cc_library(
     hdrs = ["exact_view.h"],
     deps = [
         "//server/plan",
+        "//tests/rig:specs",
         "@conda//:mpfr",
     ],
 )
@@ -33,6 +34,7 @@ cc_library(
         ":deep_cases",
         ":shallow_cases",
         "//server/plan",
+        "//tests/rig:specs",
         "@conda//:absl",
         "@conda//:json",
     ],

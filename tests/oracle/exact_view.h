@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "server/plan/request.h"
+#include "tests/rig/specs.h"
 
 namespace mandel::oracle {
 

@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "server/plan/request.h"
+#include "tests/rig/specs.h"
 
 namespace mandel::oracle {
 

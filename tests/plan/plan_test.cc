@@ -72,7 +72,7 @@ TEST(PlanTest, DefaultLimitDependsOnDepthAlone) {
   EXPECT_EQ(limit(TileSpec{4, "9", "9", 1024}), 2000U);
   EXPECT_EQ(limit(View("0", "0", "0.125", 31, 999)), 2000U);
   EXPECT_EQ(limit(View("0", "0", "1e6", 31, 999)), 1000U);
-  EXPECT_EQ(PlanTile({4, "0", "0"}, {.max_iterations = 70})->options.iterations, 70);
+  EXPECT_EQ(PlanTile({4, "0", "0"}, {.max_iterations = 70})->options.iterations(), 70);
 }
 
 TEST(PlanTest, TileOutsideTheSquareIsOutOfRange) {
@@ -140,7 +140,7 @@ TEST(PlanTest, BadOptionsAreNamed) {
 }
 
 TEST(PlanTest, OptionsThatDoNotApplyAreIgnored) {
-  EXPECT_EQ(WithOptions({.palette = "gray", .period = -1})->options.period, std::nullopt);
+  EXPECT_FALSE(WithOptions({.palette = "gray", .period = -1})->options.has_period());
   EXPECT_EQ(WithOptions({.format = Format::kCounts, .palette = "ink"})->record,
             WithOptions(kCounts)->record);
 }

@@ -46,3 +46,10 @@ cc_library(
     srcs = ["tsan_suppressions.cc"],
     alwayslink = True,
 )
+
+cc_library(
+    name = "specs",
+    srcs = ["specs.cc"],
+    hdrs = ["specs.h"],
+    deps = ["//server/plan"],
+)

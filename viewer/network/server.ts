@@ -3,10 +3,9 @@
 import type { Size } from "../geometry/camera.ts";
 import { type Coordinates, toCoordinates } from "../geometry/coordinates.ts";
 import { type Address, cameraOn, isInWorld, TILE_SIDE } from "../geometry/grid.ts";
-import type { Options } from "../view/options.ts";
 import type { Connection } from "./connection.ts";
 import { errorFrom } from "./request_error.ts";
-import type { ServerInfo } from "./server_info.ts";
+import type { Options, ServerInfo } from "./server_info.ts";
 
 export interface TileImage {
   readonly bitmap: ImageBitmap;

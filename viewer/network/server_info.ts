@@ -1,8 +1,30 @@
+/** The values that an option takes. */
+export interface OptionInfo {
+  readonly name: string;
+  readonly type: string;
+  readonly choices: readonly string[];
+  readonly least?: number;
+  readonly most?: number;
+}
+
+/** The options that the viewer has controls for, and any others that the server has. */
+export interface Options {
+  readonly palette: string;
+  readonly period: number;
+  readonly offset: number;
+  readonly shading: string;
+  /** Samples along each side of a pixel. */
+  readonly antialias: number;
+  readonly iterations: number;
+  readonly [name: string]: string | number;
+}
+
 /** The fields of `info.json` that the viewer uses. */
 export interface ServerInfo {
   readonly pixel_version: number;
-  /** The first is the default. */
-  readonly palettes: readonly [string, ...string[]];
+  readonly palettes: readonly string[];
+  readonly options: readonly OptionInfo[];
+  readonly defaults: Options;
   readonly limits: {
     readonly max_iterations: number;
     readonly max_frame_side: number;

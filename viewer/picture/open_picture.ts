@@ -56,7 +56,8 @@ export async function openPicture(
   info: ServerInfo,
 ): Promise<OpenedPicture> {
   try {
-    const record = readRecord(findRecord(await readHead(file)));
+    const names = info.options.map(({ name }) => name);
+    const record = readRecord(findRecord(await readHead(file)), names);
     const problems: string[] = [];
     const given = readOptions(record.options, info, problems);
     const options = { ...defaultOptions(info), ...given };

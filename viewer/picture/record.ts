@@ -1,11 +1,19 @@
-// Reads the JSON that server/plan/record.cc writes. An InputError's message follows the file's name.
+// Reads the JSON that formats/record.cc writes. An InputError's message follows the file's name.
 
 import type { Edges } from "../geometry/camera.ts";
 import { type Fixed, parseDecimal, toFixed } from "../geometry/decimal.ts";
 import { DEEPEST_LEVEL, edgesOf } from "../geometry/grid.ts";
-import { attempt, InputError } from "../input_error.ts";
+import { attempt, InputError, quote } from "../input_error.ts";
 
 const VERSION = 1;
+const KEYS = {
+  "": "version pixel_version tile frame options",
+  tile: "z x y size",
+  frame: "centre bounds width height flip region",
+  centre: "re im radius",
+  bounds: "left right bottom top",
+  region: "x y width height",
+};
 
 export interface PictureRecord {
   /** What the file's pixels cover: for a region, not the whole frame. */
@@ -91,7 +99,17 @@ function parseJson(text: string): unknown {
   }
 }
 
-export function readRecord(text: string): PictureRecord {
+/** To pass over a key would be to show another picture. */
+function checkKeys(object: unknown, name: string, known: Readonly<Record<string, string>>): void {
+  for (const [key, value] of Object.entries(fieldsOf(object))) {
+    if (!known[name]?.split(" ").includes(key)) {
+      throw new InputError(`is from a newer Mandel: its record has ${quote(key)}, which is unknown here.`);
+    }
+    if (key in known) checkKeys(value, key, known);
+  }
+}
+
+export function readRecord(text: string, optionNames: readonly string[]): PictureRecord {
   const record = fieldsOf(parseJson(text));
   const { version } = record;
   if (typeof version === "number" && version > VERSION) {
@@ -103,5 +121,6 @@ export function readRecord(text: string): PictureRecord {
   const problems: string[] = [];
   const picture = attempt(() => readVersion1(record), problems);
   if (!picture) throw damaged(problems.join(" "));
+  checkKeys(record, "", { ...KEYS, options: optionNames.join(" ") });
   return picture;
 }

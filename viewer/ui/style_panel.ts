@@ -1,14 +1,7 @@
 import type { Explorer } from "../map/explorer.ts";
 import type { Server } from "../network/server.ts";
 import type { ServerInfo } from "../network/server_info.ts";
-import {
-  ANTIALIAS_LEVELS,
-  defaultOptions,
-  isGradient,
-  type Options,
-  parseOption,
-  SHADINGS,
-} from "../view/options.ts";
+import { choicesOf, defaultOptions, isGradient, parseOption } from "../view/options.ts";
 import type { Panel } from "./dock.ts";
 import { create, element } from "./dom.ts";
 import type { Messages } from "./messages.ts";
@@ -17,7 +10,7 @@ import { Previews } from "./previews.ts";
 const SWATCH_VIEW = { re: "-0.7453", im: "0.1127", radius: "0.0012" };
 const SWATCH_OPTIONS = { period: 256, iterations: 500 };
 
-function choice(name: keyof Options, value: string, ...label: Node[]): HTMLLabelElement {
+function choice(name: string, value: string, ...label: Node[]): HTMLLabelElement {
   return create("label", {}, create("input", { type: "radio", name, value }), ...label);
 }
 
@@ -42,12 +35,14 @@ export class StylePanel implements Panel {
     element("palettes", HTMLElement).append(
       ...server.info.palettes.map((name) => this.#swatch(name)),
     );
+    const choices = (name: string): string[] =>
+      server.info.options.filter((option) => option.name === name).flatMap(choicesOf);
     element("shadings", HTMLElement).append(
-      ...SHADINGS.map((name) => choice("shading", name, caption(name))),
+      ...choices("shading").map((name) => choice("shading", name, caption(name))),
     );
     element("antialias-levels", HTMLElement).append(
-      ...ANTIALIAS_LEVELS.map((n) =>
-        choice("antialias", `${n}`, caption(n > 1 ? `${n}×${n}` : "Off")),
+      ...choices("antialias").map((n) =>
+        choice("antialias", n, caption(n === "1" ? "Off" : `${n}×${n}`)),
       ),
     );
 
@@ -79,7 +74,7 @@ export class StylePanel implements Panel {
     if (this.#form.hidden) return;
     const { options, auto } = this.#explorer.view;
     for (const input of this.#form.querySelectorAll<HTMLInputElement>("input[name]")) {
-      const value = String(options[input.name as keyof Options]);
+      const value = String(options[input.name]);
       if (input.type === "radio") input.checked = input.value === value;
       else if (input !== this.#editing)
         input.value = this.#info.palettes.includes(value) ? "" : value;
@@ -100,7 +95,7 @@ export class StylePanel implements Panel {
 
   /** An emptied field goes back to the option's value. A faulty one keeps its text, to be mended. */
   #take({ name, value }: HTMLInputElement): void {
-    const changes = value === "" ? {} : parseOption(name as keyof Options, value, this.#info);
+    const changes = value === "" ? {} : parseOption(name, value, this.#info);
     this.#editing = null;
     this.#explorer.setOptions(changes);
   }

@@ -1,30 +1,20 @@
-// The render options, under the names that the server and links use.
+// The render options. The server says which there are, and what values they take.
 
 import { attempt, InputError } from "../input_error.ts";
-import type { ServerInfo } from "../network/server_info.ts";
+import type { OptionInfo, Options, ServerInfo } from "../network/server_info.ts";
 
-export interface Options {
-  readonly palette: string;
-  readonly period: number;
-  readonly offset: number;
-  readonly shading: string;
-  /** Samples along each side of a pixel. */
-  readonly antialias: number;
-  readonly iterations: number;
+export type { Options };
+
+/** The viewer shows only the default format. */
+export function defaultOptions({ defaults }: ServerInfo): Options {
+  const { format: _, iterations, ...look } = defaults;
+  return { ...look, iterations };
 }
 
-export const SHADINGS: readonly string[] = ["smooth", "banded", "relief"];
-export const ANTIALIAS_LEVELS: readonly number[] = [1, 2, 3, 4];
-
-export function defaultOptions(info: ServerInfo): Options {
-  return {
-    palette: info.palettes[0],
-    period: 512,
-    offset: 0,
-    shading: "smooth",
-    antialias: 1,
-    iterations: Math.min(1000, info.limits.max_iterations),
-  };
+/** An option's values, if they are few enough to list. */
+export function choicesOf({ type, choices, least = 0, most = Infinity }: OptionInfo): readonly string[] {
+  if (type !== "uint32" || most - least >= 8) return choices;
+  return Array.from({ length: most - least + 1 }, (_, i) => `${least + i}`);
 }
 
 /** Whether `period` and `offset` apply. */
@@ -36,57 +26,42 @@ export function haveSameColours(a: Options, b: Options): boolean {
 }
 
 export function haveSamePixels(a: Options, b: Options): boolean {
-  return OPTION_NAMES.every((name) => a[name] === b[name]);
+  return Object.keys({ ...a, ...b }).every((name) => a[name] === b[name]);
 }
 
-function toNumber(text: string): number {
-  return text.trim() === "" ? Number.NaN : Number(text.replaceAll("−", "-"));
+function parseNumber(option: OptionInfo, text: string): number {
+  const { name, type, least = -Number.MAX_VALUE, most = Number.MAX_VALUE } = option;
+  const whole = type !== "double";
+  const plain = (whole ? text.replace(/[,_\s](?=\d{3}(\D|$))/g, "") : text).replaceAll("−", "-");
+  const value = plain.trim() === "" ? Number.NaN : Number(plain);
+  if (value >= least && value <= most && (!whole || Number.isInteger(value))) return value;
+  const choices = choicesOf(option);
+  let rule = `a number from ${least} to ${most.toExponential().replace("+", "")}`;
+  if (option.most === undefined) rule = whole ? "a whole number" : "a number such as 0.25";
+  else if (choices.length > 0) rule = `one of ${choices.join(", ")}`;
+  else if (whole) rule = `a whole number from ${least} to ${most.toLocaleString("en")}`;
+  throw InputError.about(name, rule, text);
 }
 
-type Parsers = { [Name in keyof Options]: (text: string, info: ServerInfo) => Options[Name] };
-
-const PARSERS: Parsers = {
-  palette(text: string, { palettes }: ServerInfo): string {
+function parseValue(option: OptionInfo, text: string, { palettes }: ServerInfo): string | number {
+  const { name, type, choices } = option;
+  if (name === "palette") {
     const palette = text.toLowerCase().replace(/[\s#]/g, "");
     if (palettes.includes(palette) || /^[\da-f]{6}(,[\da-f]{6}){1,255}$/.test(palette)) {
       return palette;
     }
-    throw InputError.about("palette", "a name, or 2 to 256 colours such as 001f3f,ff851b", text);
-  },
-  period(text: string): number {
-    const period = toNumber(text);
-    if (period >= 0.001 && period <= 1e9) return period;
-    throw InputError.about("period", "a number from 0.001 to 1e9", text);
-  },
-  offset(text: string): number {
-    const offset = toNumber(text);
-    if (Number.isFinite(offset)) return offset;
-    throw InputError.about("offset", "a number such as 0.25", text);
-  },
-  shading(text: string): string {
-    const shading = text.trim().toLowerCase();
-    if (SHADINGS.includes(shading)) return shading;
-    throw InputError.about("shading", `one of ${SHADINGS.join(", ")}`, text);
-  },
-  antialias(text: string): number {
-    const antialias = toNumber(text);
-    if (ANTIALIAS_LEVELS.includes(antialias)) return antialias;
-    throw InputError.about("antialias", `one of ${ANTIALIAS_LEVELS.join(", ")}`, text);
-  },
-  iterations(text: string, { limits }: ServerInfo): number {
-    const iterations = toNumber(text.replace(/[,_\s](?=\d{3}(\D|$))/g, ""));
-    const most = limits.max_iterations;
-    if (Number.isInteger(iterations) && iterations >= 1 && iterations <= most) return iterations;
-    const rule = `a whole number from 1 to ${most.toLocaleString("en")}`;
-    throw InputError.about("iterations", rule, text);
-  },
-};
-
-const OPTION_NAMES = Object.keys(PARSERS) as readonly (keyof Options)[];
+    throw InputError.about(name, "a name, or 2 to 256 colours such as 001f3f,ff851b", text);
+  }
+  if (type === "double" || type === "uint32") return parseNumber(option, text);
+  const word = text.trim().toLowerCase();
+  if (choices.length === 0 || choices.includes(word)) return word;
+  throw InputError.about(name, `one of ${choices.join(", ")}`, text);
+}
 
 /** Reads one option, or throws an InputError. */
-export function parseOption(name: keyof Options, text: string, info: ServerInfo): Partial<Options> {
-  return { [name]: PARSERS[name](text, info) };
+export function parseOption(name: string, text: string, info: ServerInfo): Partial<Options> {
+  const option = info.options.find((known) => known.name === name);
+  return option && name !== "format" ? { [name]: parseValue(option, text, info) } : {};
 }
 
 /** The options among these fields. A faulty one is left out, and its reason joins `problems`. */
@@ -96,7 +71,7 @@ export function readOptions(
   problems: string[],
 ): Partial<Options> {
   const given = {};
-  for (const name of OPTION_NAMES) {
+  for (const { name } of info.options) {
     const text = fields.get(name);
     if (text === null) continue;
     const option = attempt(() => parseOption(name, text, info), problems);

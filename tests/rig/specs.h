@@ -1,14 +1,15 @@
-// Requests as they arrive by any protocol: typed, but not yet checked. renderer.proto describes
-// each field.
+// Requests as plain structs, which are shorter to write than the proto's messages.
 
-#ifndef MANDEL_SERVER_PLAN_REQUEST_H_
-#define MANDEL_SERVER_PLAN_REQUEST_H_
+#ifndef MANDEL_TESTS_RIG_SPECS_H_
+#define MANDEL_TESTS_RIG_SPECS_H_
 
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
+
+#include "server/plan/plan.h"
 
 namespace mandel {
 
@@ -19,7 +20,6 @@ enum class Shading : uint8_t { kSmooth, kBanded, kRelief };
 inline constexpr std::string_view kFormatNames[] = {"png", "png8", "counts"};
 inline constexpr std::string_view kShadingNames[] = {"smooth", "banded", "relief"};
 
-// In a request, what is unset takes its default. In a plan, it is unset if it does not apply.
 struct RenderOptions {
   std::optional<int64_t> iterations;
   Format format = Format::kPng;
@@ -65,6 +65,19 @@ struct FrameSpec {
   RenderOptions options;
 };
 
+v1::RenderTileRequest ToMessage(const TileSpec& tile);
+v1::RenderFrameRequest ToMessage(const FrameSpec& frame);
+v1::Region ToMessage(const FrameSpec::Region& region);
+v1::FindMinibrotRequest SearchAround(const FrameSpec::Centre& area);
+FrameSpec::Centre ViewOf(const v1::FindMinibrotResponse& found);
+
+inline absl::StatusOr<Plan> PlanTile(const TileSpec& tile, const PlanLimits& limits) {
+  return PlanTile(ToMessage(tile), limits);
+}
+inline absl::StatusOr<Plan> PlanFrame(const FrameSpec& frame, const PlanLimits& limits) {
+  return PlanFrame(ToMessage(frame), limits);
+}
+
 }  // namespace mandel
 
-#endif  // MANDEL_SERVER_PLAN_REQUEST_H_
+#endif  // MANDEL_TESTS_RIG_SPECS_H_

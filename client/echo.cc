@@ -1,0 +1,27 @@
+#include "client/echo.h"
+
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+
+namespace mandel::client_internal {
+
+absl::Status CheckEcho(const v1::Options& asked, const v1::Options& echoed) {
+  const auto dropped = [](const auto&... name) {
+    return absl::UnimplementedError(
+        absl::StrCat("the server is too old to know the option ", name..., ". Upgrade it"));
+  };
+  const auto& reflection = *v1::Options::GetReflection();
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  reflection.ListFields(asked, &fields);
+  for (const auto* field : fields) {
+    if (field->number() <= v1::Options::kAntialiasFieldNumber) continue;
+    if (!reflection.HasField(echoed, field)) return dropped(field->name());
+  }
+  // A program may pass on options that are newer than this library.
+  const auto& newer = reflection.GetUnknownFields(asked);
+  if (newer.field_count() <= reflection.GetUnknownFields(echoed).field_count()) return absl::OkStatus();
+  return dropped("with the number ", newer.field(0).number());
+}
+
+}  // namespace mandel::client_internal

@@ -1,0 +1,16 @@
+// The first release of the server drops options that it does not know, and renders without them.
+
+#ifndef MANDEL_CLIENT_ECHO_H_
+#define MANDEL_CLIENT_ECHO_H_
+
+#include "absl/status/status.h"
+#include "mandel/v1/renderer.pb.h"
+
+namespace mandel::client_internal {
+
+// UNIMPLEMENTED, with the option's name, if a reply shows that the server has dropped one.
+absl::Status CheckEcho(const v1::Options& asked, const v1::Options& echoed);
+
+}  // namespace mandel::client_internal
+
+#endif  // MANDEL_CLIENT_ECHO_H_
