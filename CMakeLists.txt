@@ -10,9 +10,9 @@ project(Mandel VERSION ${version} LANGUAGES C CXX)
 include(GNUInstallDirs)
 include(tools/cmake/MandelDependencies.cmake)
 
-# The library is every file directly in client/, and program/text.
+# The library is every file directly in client/, and two small parts of program/.
 file(GLOB sources CONFIGURE_DEPENDS client/*.cc program/text.cc)
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" client/*.h program/text.h)
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" client/*.h program/mutex.h program/text.h)
 
 # The headers are gathered here, so that the rest of the checkout stays off the include path.
 set(include_dir "${PROJECT_BINARY_DIR}/include")

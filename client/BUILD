@@ -28,9 +28,10 @@ cc_unit(
     deps = [
         ":frame_sink",
         ":options",
-        "//program:text",
         "//bazel:abseil",
         "//bazel:grpc",
+        "//program:mutex",
+        "//program:text",
         "//proto:renderer",
     ],
 )

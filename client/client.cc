@@ -9,8 +9,8 @@
 #include "client/connection.h"
 #include "client/credentials.h"
 #include "client/target.h"
-#include "program/text.h"
 #include "client/tile_queue.h"
+#include "program/text.h"
 
 namespace mandel {
 namespace {
@@ -43,7 +43,8 @@ absl::Status CheckText(const google::protobuf::Message& message,  // NOLINT(misc
   absl::Status status;
   for (const auto* field : fields) {
     if (field->message_type() != nullptr) {
-      status.Update(CheckText(reflection.GetMessage(message, field), field->name() == "bounds" ? "bounds." : ""));
+      status.Update(CheckText(reflection.GetMessage(message, field),
+                              field->name() == "bounds" ? "bounds." : ""));
     } else if (field->type() == google::protobuf::FieldDescriptor::TYPE_STRING) {
       const std::string value = reflection.GetString(message, field);
       if (text::IsUtf8(value)) continue;

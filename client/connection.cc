@@ -19,10 +19,10 @@
 #include "client/echo.h"
 #include "client/frame_reader.h"
 #include "client/retry.h"
-#include "program/text.h"
 #include "grpcpp/alarm.h"
 #include "grpcpp/create_channel.h"
 #include "mandel/v1/renderer.grpc.pb.h"
+#include "program/text.h"
 
 namespace mandel::client_internal {
 namespace {
@@ -87,7 +87,8 @@ class AttemptContext : public grpc::ClientContext {
 absl::StatusOr<v1::RenderTileResponse> Checked(const v1::RenderTileRequest& request,
                                                absl::StatusOr<v1::RenderTileResponse> reply) {
   if (!reply.ok()) return reply;
-  if (absl::Status status = CheckEcho(request.options(), reply->options()); !status.ok()) return status;
+  if (absl::Status status = CheckEcho(request.options(), reply->options()); !status.ok())
+    return status;
   return reply;
 }
 

@@ -8,8 +8,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "program/text.h"
 #include "grpcpp/security/credentials.h"
+#include "program/text.h"
 
 namespace mandel::client_internal {
 namespace {

@@ -20,7 +20,8 @@ absl::Status CheckEcho(const v1::Options& asked, const v1::Options& echoed) {
   }
   // A program may pass on options that are newer than this library.
   const auto& newer = reflection.GetUnknownFields(asked);
-  if (newer.field_count() <= reflection.GetUnknownFields(echoed).field_count()) return absl::OkStatus();
+  if (newer.field_count() <= reflection.GetUnknownFields(echoed).field_count())
+    return absl::OkStatus();
   return dropped("with the number ", newer.field(0).number());
 }
 

@@ -7,20 +7,20 @@
 namespace mandel::client_internal {
 
 TileQueue::~TileQueue() {
-  std::unique_lock lock(mutex_);
-  idle_.wait(lock, [this] { return in_flight_.empty(); });
+  Lock lock(mutex_);
+  idle_.wait(lock, [this]() MANDEL_REQUIRES(mutex_) { return in_flight_.empty(); });
 }
 
 TileQueue::Ticket TileQueue::Submit(v1::RenderTileRequest request, absl::Duration timeout,
                                     Connection::TileCallback done) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   waiting_.emplace(++last_ticket_, Job{std::move(request), timeout, std::move(done)});
   FillWindow();
   return last_ticket_;
 }
 
 void TileQueue::Cancel(Ticket ticket) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   if (auto unsent = waiting_.extract(ticket)) {
     lock.unlock();
     unsent.mapped().done(absl::CancelledError("the tile was cancelled before it was sent"));
@@ -48,7 +48,7 @@ void TileQueue::FillWindow() {
 }
 
 void TileQueue::Retire(Ticket ticket) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   in_flight_.erase(ticket);
   FillWindow();
   if (in_flight_.empty()) idle_.notify_all();

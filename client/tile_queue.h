@@ -8,12 +8,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <stop_token>
 
 #include "absl/time/time.h"
 #include "client/connection.h"
 #include "mandel/v1/renderer.pb.h"
+#include "program/mutex.h"
 
 namespace mandel::client_internal {
 
@@ -42,17 +42,17 @@ class TileQueue {
     Connection::TileCallback done;
   };
 
-  // Needs `mutex_`. Leaves nothing waiting unless the window is full.
-  void FillWindow();
+  // Leaves nothing waiting unless the window is full.
+  void FillWindow() MANDEL_REQUIRES(mutex_);
   void Retire(Ticket ticket);
 
   Connection& connection_;
   const size_t max_in_flight_;
 
-  std::mutex mutex_;  // Guards all below.
-  Ticket last_ticket_ = 0;
-  std::map<Ticket, Job> waiting_;
-  std::map<Ticket, std::stop_source> in_flight_;
+  Mutex mutex_;
+  Ticket last_ticket_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::map<Ticket, Job> waiting_ ABSL_GUARDED_BY(mutex_);
+  std::map<Ticket, std::stop_source> in_flight_ ABSL_GUARDED_BY(mutex_);
   std::condition_variable idle_;
 };
 

@@ -90,9 +90,10 @@ absl::Status SetField(Message& message, const Field& field, std::string_view tex
     ASSIGN_OR_RETURN(const double number, cli::ParseNumber(text));
     reflection.SetDouble(&message, &field, number);
   } else if (field.cpp_type() == Field::CPPTYPE_BOOL) {
-    ASSIGN_OR_RETURN(const bool on,
-                     cli::ParseChoice<bool>(text.empty() ? "true" : text,
-                                            {{"true", true}, {"false", false}, {"1", true}, {"0", false}}));
+    ASSIGN_OR_RETURN(
+        const bool on,
+        cli::ParseChoice<bool>(text.empty() ? "true" : text,
+                               {{"true", true}, {"false", false}, {"1", true}, {"0", false}}));
     reflection.SetBool(&message, &field, on);
   } else if (field.cpp_type() == Field::CPPTYPE_ENUM) {
     const std::vector<std::string> names = Choices(field);

@@ -8,6 +8,7 @@ package(default_visibility = [
 ])
 
 APART = [
+    "mutex.*",
     "status_macros.*",
     "text.*",
     "version.*",
@@ -40,7 +41,14 @@ cc_library(
     deps = ["@conda//:absl"],
 )
 
-# Also part of the client library, so the rules in client/BUILD hold for it.
+# These two are also part of the client library, so the rules in client/BUILD hold for them.
+cc_library(
+    name = "mutex",
+    hdrs = ["mutex.h"],
+    visibility = ["//:__subpackages__"],
+    deps = ["//bazel:abseil"],
+)
+
 cc_library(
     name = "text",
     srcs = ["text.cc"],

@@ -14,8 +14,8 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "program/console.h"
-#include "program/text.h"
 #include "program/status_macros.h"
+#include "program/text.h"
 #include "program/version.h"
 
 namespace mandel::cli {

@@ -29,6 +29,7 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
+        "//program:mutex",
         "//program:version",
         "//server/access",
         "//server/engine",
@@ -57,8 +58,9 @@ cc_unit(
     deps = [
         ":allocator",
         ":service",
-        "//program:status_macros",
         "//program",
+        "//program:mutex",
+        "//program:status_macros",
         "//server/devices:open_devices",
         "//server/http",
         "//server/rpc",

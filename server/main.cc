@@ -15,6 +15,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "program/command_line.h"
+#include "program/status_macros.h"
 #include "server/allocator.h"
 #include "server/devices/open_devices.h"
 #include "server/engine/engine.h"
@@ -22,7 +23,6 @@
 #include "server/service.h"
 #include "server/settings.h"
 #include "server/stop_request.h"
-#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

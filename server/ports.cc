@@ -5,8 +5,8 @@
 
 #include "absl/log/absl_log.h"
 #include "absl/strings/str_cat.h"
-#include "server/access/client_address.h"
 #include "program/status_macros.h"
+#include "server/access/client_address.h"
 
 namespace mandel {
 namespace {

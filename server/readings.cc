@@ -3,9 +3,9 @@
 #include <string>
 #include <utility>
 
+#include "program/version.h"
 #include "server/service.h"
 #include "server/telemetry/process_use.h"
-#include "program/version.h"
 
 namespace mandel {
 namespace {

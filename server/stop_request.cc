@@ -8,29 +8,29 @@ namespace mandel {
 StopRequest::StopRequest() : watcher_([this](int signal) { NoteSignal(signal); }) {}
 
 void StopRequest::NoteSignal(int signal) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   if (std::exchange(signalled_, true)) std::_Exit(128 + signal);
   changed_.notify_all();
 }
 
 void StopRequest::Fail(const absl::Status& status) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   failure_.Update(status);
   changed_.notify_all();
 }
 
 void StopRequest::Wait() {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return signalled_ || !failure_.ok(); });
+  Lock lock(mutex_);
+  changed_.wait(lock, [this]() MANDEL_REQUIRES(mutex_) { return signalled_ || !failure_.ok(); });
 }
 
 void StopRequest::PauseUnlessFailed(std::chrono::nanoseconds time) {
-  std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, time, [this] { return !failure_.ok(); });
+  Lock lock(mutex_);
+  changed_.wait_for(lock, time, [this]() MANDEL_REQUIRES(mutex_) { return !failure_.ok(); });
 }
 
 absl::Status StopRequest::failure() {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   return failure_;
 }
 

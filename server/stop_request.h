@@ -6,10 +6,10 @@
 
 #include <chrono>
 #include <condition_variable>
-#include <mutex>
 
 #include "absl/status/status.h"
 #include "program/interrupt_watcher.h"
+#include "program/mutex.h"
 
 namespace mandel {
 
@@ -32,10 +32,10 @@ class StopRequest {
  private:
   void NoteSignal(int signal);
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable changed_;
-  bool signalled_ = false;  // Guarded by mutex_, as is the next.
-  absl::Status failure_;
+  bool signalled_ ABSL_GUARDED_BY(mutex_) = false;
+  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
   cli::InterruptWatcher watcher_;
 };
 

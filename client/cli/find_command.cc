@@ -5,14 +5,14 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
-#include "formats/schema.h"
 #include "client/cli/view_flags.h"
 #include "client/client.h"
-#include "formats/location/kfr.h"
-#include "program/console.h"
 #include "client/frontend/output_file.h"
-#include "program/text.h"
+#include "formats/location/kfr.h"
+#include "formats/schema.h"
+#include "program/console.h"
 #include "program/status_macros.h"
+#include "program/text.h"
 
 namespace mandel::cli {
 namespace {
@@ -67,7 +67,8 @@ absl::Status RunFind(const Session& session, const FindArguments& arguments) {
   ASSIGN_OR_RETURN(const v1::FindMinibrotResponse found, Find(session, view.centre));
   absl::Status status = *file ? Save(found, **file) : absl::OkStatus();
   // A search may have been long, so its result is printed even if it could not be saved.
-  if (arguments.output != "-") status.Update(arguments.json ? Print(schema::JsonText(found)) : Describe(found));
+  if (arguments.output != "-")
+    status.Update(arguments.json ? Print(schema::JsonText(found)) : Describe(found));
   return status;
 }
 

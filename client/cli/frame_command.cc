@@ -9,11 +9,11 @@
 #include "client/cli/render_progress.h"
 #include "client/cli/save_picture.h"
 #include "client/cli/view_flags.h"
+#include "client/spread/split_frame.h"
 #include "formats/png/dpi_stamp.h"
 #include "program/console.h"
-#include "program/values.h"
-#include "client/spread/split_frame.h"
 #include "program/status_macros.h"
+#include "program/values.h"
 
 namespace mandel::cli {
 namespace {

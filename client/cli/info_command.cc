@@ -6,11 +6,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "formats/schema.h"
 #include "client/client.h"
+#include "formats/schema.h"
 #include "program/console.h"
-#include "program/text.h"
 #include "program/status_macros.h"
+#include "program/text.h"
 
 namespace mandel::cli {
 namespace {

@@ -11,10 +11,10 @@
 #include "client/cli/session.h"
 #include "client/cli/tile_command.h"
 #include "client/cli/zoom_command.h"
-#include "program/command_line.h"
-#include "program/interrupt_watcher.h"
 #include "client/frontend/progress_bar.h"
 #include "client/frontend/shared_flags.h"
+#include "program/command_line.h"
+#include "program/interrupt_watcher.h"
 
 namespace cli = ::mandel::cli;
 

@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "client/frontend/shared_flags.h"
 #include "formats/location/from_disk.h"
 #include "program/console.h"
-#include "client/frontend/shared_flags.h"
-#include "program/values.h"
 #include "program/text.h"
+#include "program/values.h"
 
 namespace mandel::cli {
 namespace {

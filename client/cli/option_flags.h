@@ -8,8 +8,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "program/command_line.h"
 #include "mandel/v1/renderer.pb.h"
+#include "program/command_line.h"
 
 namespace mandel::cli {
 

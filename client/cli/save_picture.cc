@@ -10,8 +10,8 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
-#include "program/text.h"
 #include "program/status_macros.h"
+#include "program/text.h"
 
 namespace mandel::cli {
 namespace {

@@ -10,9 +10,9 @@
 #include "absl/time/time.h"
 #include "client/cli/session.h"
 #include "client/client.h"
-#include "program/command_line.h"
 #include "client/frontend/output_file.h"
 #include "mandel/v1/renderer.pb.h"
+#include "program/command_line.h"
 
 namespace mandel::cli {
 

@@ -5,8 +5,8 @@
 
 #include "client/cli/option_flags.h"
 #include "client/cli/save_picture.h"
-#include "program/values.h"
 #include "program/status_macros.h"
+#include "program/values.h"
 
 namespace mandel::cli {
 namespace {

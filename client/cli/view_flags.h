@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "formats/location/location.h"
-#include "program/command_line.h"
 #include "mandel/v1/renderer.pb.h"
+#include "program/command_line.h"
 
 namespace mandel::cli {
 

@@ -15,13 +15,13 @@
 #include "client/cli/render_progress.h"
 #include "client/cli/save_picture.h"
 #include "client/cli/view_flags.h"
-#include "program/console.h"
-#include "program/values.h"
 #include "client/spread/replicas.h"
-#include "program/text.h"
 #include "client/zoom/radii.h"
 #include "client/zoom/zoom.h"
+#include "program/console.h"
 #include "program/status_macros.h"
+#include "program/text.h"
+#include "program/values.h"
 
 namespace mandel::cli {
 namespace {

@@ -14,6 +14,7 @@ cc_unit(
         "//client:options",
         "//formats",
         "//program",
+        "//program:mutex",
         "//program:status_macros",
         "//program:text",
         "//proto:messages",

@@ -13,8 +13,8 @@
 #include "absl/random/random.h"
 #include "absl/strings/str_cat.h"
 #include "program/console.h"
-#include "program/text.h"
 #include "program/status_macros.h"
+#include "program/text.h"
 
 namespace mandel::cli {
 namespace {
@@ -99,7 +99,7 @@ absl::Status OutputFile::OpenHiddenFile(std::string_view tag) {
   const auto unique = absl::Uniform<uint64_t>(absl::BitGen());
   const fs::path hidden =
       destination_.parent_path() / absl::StrCat(tag, absl::Hex(unique), ".part");
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (discarded_) return absl::CancelledError("interrupted");
   fd_ = open(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
   if (fd_ < 0) return WriteError(name_);
@@ -118,7 +118,7 @@ absl::Status OutputFile::Commit() {
   if (close(std::exchange(fd_, -1)) != 0) return WriteError(name_);
   if (!replaces) return absl::OkStatus();
 
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (discarded_) return absl::CancelledError("interrupted");
   if (rename(hidden_.c_str(), destination_.c_str()) != 0) return WriteError(name_);
   hidden_.clear();
@@ -126,7 +126,7 @@ absl::Status OutputFile::Commit() {
 }
 
 void OutputFile::Discard() {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   discarded_ = true;
   if (!hidden_.empty()) unlink(hidden_.c_str());
   hidden_.clear();

@@ -13,12 +13,12 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <stop_token>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "program/mutex.h"
 
 namespace mandel::cli {
 
@@ -56,9 +56,9 @@ class OutputFile {
   int fd_ = -1;
   std::filesystem::path destination_;  // Empty if the bytes go straight to their place.
 
-  std::mutex mutex_;  // Guards the next two.
-  std::filesystem::path hidden_;
-  bool discarded_ = false;
+  Mutex mutex_;
+  std::filesystem::path hidden_ ABSL_GUARDED_BY(mutex_);
+  bool discarded_ ABSL_GUARDED_BY(mutex_) = false;
 
   std::stop_callback<std::function<void()>> discard_on_stop_;
 };

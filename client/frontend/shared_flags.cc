@@ -9,8 +9,8 @@
 #include "formats/schema.h"
 #include "program/credential_files.h"
 #include "program/pem.h"
-#include "program/values.h"
 #include "program/status_macros.h"
+#include "program/values.h"
 
 namespace mandel::cli {
 namespace {
@@ -31,7 +31,8 @@ Help HelpFor(const schema::Field& option) {
       {"shading", "NAME", "smooth (default), banded or relief"},
       {"antialias", "N", "Samples per pixel side. Default 1"}};
   const auto* found = std::ranges::find(written, option.name(), &Help::option);
-  return found != std::end(written) ? *found : Help{"", "VALUE", "See the manual's list of options"};
+  return found != std::end(written) ? *found
+                                    : Help{"", "VALUE", "See the manual's list of options"};
 }
 
 absl::Status ReadOption(v1::Options& options, const schema::Field& option, std::string_view text) {

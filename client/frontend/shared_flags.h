@@ -6,8 +6,8 @@
 
 #include "absl/time/time.h"
 #include "client/options.h"
-#include "program/command_line.h"
 #include "mandel/v1/renderer.pb.h"
+#include "program/command_line.h"
 
 namespace mandel::cli {
 

@@ -6,9 +6,9 @@
 #include <string>
 
 #include "absl/strings/str_format.h"
+#include "client/frontend/progress_bar.h"
 #include "client/load/schedule.h"
 #include "program/command_line.h"
-#include "client/frontend/progress_bar.h"
 
 namespace mandel::cli {
 namespace {

@@ -7,6 +7,8 @@
 #include <utility>
 #include <variant>
 
+#include "program/mutex.h"
+
 namespace mandel::cli {
 
 // Starts the calls of one connection, on a thread of its own. Starting one takes some tens of
@@ -17,7 +19,7 @@ class Sender::Starter {
 
   void Post(Request request, Outcome blank) {
     {
-      const std::scoped_lock lock(mutex_);
+      const Lock lock(mutex_);
       unsent_.emplace_back(std::move(request), std::move(blank));
     }
     posted_.notify_one();
@@ -29,9 +31,10 @@ class Sender::Starter {
 
   void Run(const std::stop_token& stop) {
     std::map<uint64_t, Call> calls;
-    std::unique_lock lock(mutex_);
-    while (posted_.wait(lock, stop, [this] { return !unsent_.empty(); }) &&
-           !stop.stop_requested()) {
+    Lock lock(mutex_);
+    while (posted_.wait(lock, stop, [this]() MANDEL_REQUIRES(mutex_) {
+      return !unsent_.empty();
+    }) && !stop.stop_requested()) {
       const auto unsent = std::exchange(unsent_, {});
       const std::vector<uint64_t> ended = std::exchange(ended_, {});
       lock.unlock();
@@ -84,15 +87,15 @@ class Sender::Starter {
     const uint64_t id = outcome.id;
     sender_.Finish(request, data, std::move(outcome));
     // The last thing that a call does, since the starter may then forget it and not wait for it.
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     ended_.push_back(id);
   }
 
   Sender& sender_;
   const Client& client_;
-  std::mutex mutex_;  // Guards the next two.
-  std::vector<std::pair<Request, Outcome>> unsent_;
-  std::vector<uint64_t> ended_;
+  Mutex mutex_;
+  std::vector<std::pair<Request, Outcome>> unsent_ ABSL_GUARDED_BY(mutex_);
+  std::vector<uint64_t> ended_ ABSL_GUARDED_BY(mutex_);
   std::condition_variable_any posted_;
   std::jthread thread_{[this](const std::stop_token& stop) { Run(stop); }};
 };
@@ -115,9 +118,9 @@ void Sender::Send(Request request, absl::Duration due) {
 }
 
 std::vector<Outcome> Sender::Collect(absl::Duration until) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   some_ended_.wait_until(lock, start_ + absl::ToChronoNanoseconds(until),
-                         [this] { return !ended_.empty(); });
+                         [this]() MANDEL_REQUIRES(mutex_) { return !ended_.empty(); });
   collected_ += ended_.size();
   return std::exchange(ended_, {});
 }
@@ -127,7 +130,7 @@ void Sender::Finish(const Request& request, std::string_view data, Outcome outco
   if (destination_.verifier != nullptr && outcome.info.ok()) {
     destination_.verifier->Check(request, data, *outcome.info);
   }
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   ended_.push_back(std::move(outcome));
   some_ended_.notify_one();
 }

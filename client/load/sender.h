@@ -9,7 +9,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +17,7 @@
 #include "client/client.h"
 #include "client/load/verifier.h"
 #include "client/load/workload.h"
+#include "program/mutex.h"
 
 namespace mandel::cli {
 
@@ -65,9 +65,9 @@ class Sender {
   uint64_t sent_ = 0;
   uint64_t collected_ = 0;
 
-  std::mutex mutex_;  // Guards `ended_`.
+  Mutex mutex_;
   std::condition_variable some_ended_;
-  std::vector<Outcome> ended_;
+  std::vector<Outcome> ended_ ABSL_GUARDED_BY(mutex_);
 
   // One for each connection. Last, since every call reports to this object as it ends.
   std::vector<std::unique_ptr<Starter>> starters_;

@@ -7,9 +7,9 @@
 #include "absl/random/random.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "program/values.h"
 #include "kernels/tile_grid.h"
 #include "program/status_macros.h"
+#include "program/values.h"
 
 namespace mandel::cli {
 namespace {

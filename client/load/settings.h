@@ -9,11 +9,11 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "client/frontend/shared_flags.h"
 #include "client/load/report.h"
 #include "client/load/step.h"
 #include "client/load/workload.h"
 #include "program/command_line.h"
-#include "client/frontend/shared_flags.h"
 
 namespace mandel::cli {
 

@@ -63,7 +63,7 @@ absl::StatusOr<size_t> HashPng(std::string_view data, Size size) {
 
 void Verifier::Check(const Request& request, std::string_view data, const v1::RenderInfo& info) {
   const absl::Status status = Compare(request, data, info);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   ++result_.replies;
   if (!status.ok() && ++result_.failures == 1) {
     const std::string name = std::visit([](const auto& r) { return Describe(r); }, request);
@@ -72,7 +72,7 @@ void Verifier::Check(const Request& request, std::string_view data, const v1::Re
 }
 
 Verification Verifier::result() const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   return result_;
 }
 
@@ -83,7 +83,7 @@ absl::Status Verifier::Compare(const Request& request, std::string_view data,
   const size_t key = absl::HashOf(wire, info.pixel_version(), info.iterations());
   const size_t bytes = absl::HashOf(data);
 
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   Fingerprint& earlier = recent_[key % recent_.size()];
   if (earlier.request == key && earlier.bytes == bytes) {
     ++result_.repeats;

@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +13,7 @@
 #include "absl/status/status.h"
 #include "client/load/workload.h"
 #include "mandel/v1/renderer.pb.h"
+#include "program/mutex.h"
 
 namespace mandel::cli {
 
@@ -40,10 +40,10 @@ class Verifier {
 
   absl::Status Compare(const Request& request, std::string_view data, const v1::RenderInfo& info);
 
-  mutable std::mutex mutex_;  // Guards all below.
+  mutable Mutex mutex_;
   // A request has one place here, and evicts the one before it.
-  std::vector<Fingerprint> recent_ = std::vector<Fingerprint>(1 << 16);
-  Verification result_;
+  std::vector<Fingerprint> recent_ ABSL_GUARDED_BY(mutex_) = std::vector<Fingerprint>(1 << 16);
+  Verification result_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace mandel::cli

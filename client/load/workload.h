@@ -10,8 +10,8 @@
 #include <string_view>
 #include <variant>
 
-#include "program/values.h"
 #include "mandel/v1/renderer.pb.h"
+#include "program/values.h"
 
 namespace mandel::cli {
 

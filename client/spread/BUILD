@@ -10,10 +10,11 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//program:status_macros",
         "//client",
         "//formats/location",
         "//formats/png:joiner",
+        "//program:mutex",
+        "//program:status_macros",
         "@conda//:absl",
     ],
 )

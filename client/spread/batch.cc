@@ -36,12 +36,12 @@ absl::Status Batch::Render(const v1::RenderFrameRequest& request, FrameSink outp
   int64_t counted = 0;
   output.on_progress = [&](double share) {
     const auto done = static_cast<int64_t>(share * pixels);
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     pixels_done_ += done - std::exchange(counted, done);
     if (progress_.on_progress) progress_.on_progress(static_cast<double>(pixels_done_) / pixels_);
   };
   output.on_reference = [this](uint32_t steps, uint32_t limit) {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     if (pixels_done_ == 0 && progress_.on_reference) progress_.on_reference(steps, limit);
   };
   const absl::StatusOr<v1::RenderInfo> info = Retry(request, output, deadline, stop);
@@ -70,7 +70,7 @@ absl::StatusOr<std::string> Batch::Fetch(const v1::RenderFrameRequest& request, 
 absl::StatusOr<v1::RenderInfo> Batch::Retry(const v1::RenderFrameRequest& request,
                                             const FrameSink& sink, absl::Time deadline,
                                             const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   for (int losses = 0;;) {
     const int successes_before = successes_;
     ++open_calls_;
@@ -85,7 +85,9 @@ absl::StatusOr<v1::RenderInfo> Batch::Retry(const v1::RenderFrameRequest& reques
     bool again = absl::IsUnavailable(info.status()) && ++losses < kMaxLosses;
     // The batch's own frames may be what fills the server, and then each that ends makes room.
     if (absl::IsResourceExhausted(info.status())) {
-      call_ended_.wait(lock, [&] { return successes_ > successes_before || open_calls_ == 0; });
+      call_ended_.wait(lock, [&]() MANDEL_REQUIRES(mutex_) {
+        return successes_ > successes_before || open_calls_ == 0;
+      });
       again = successes_ > successes_before;
     }
     if (!again || stop.stop_requested()) return info;
@@ -93,7 +95,7 @@ absl::StatusOr<v1::RenderInfo> Batch::Retry(const v1::RenderFrameRequest& reques
 }
 
 absl::Status Batch::Add(const v1::RenderInfo& frame, int64_t pixels) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   if (!model_) model_ = frame;
   if (frame.pixel_version() != model_->pixel_version()) {
     return absl::FailedPreconditionError(absl::StrCat(
@@ -117,7 +119,7 @@ absl::Status Batch::Add(const v1::RenderInfo& frame, int64_t pixels) {
 }
 
 v1::RenderInfo Batch::info() const {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   return sum_;
 }
 

@@ -7,7 +7,6 @@
 
 #include <condition_variable>
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -15,6 +14,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "client/client.h"
+#include "program/mutex.h"
 
 namespace mandel::cli {
 
@@ -47,14 +47,14 @@ class Batch {
   const Client client_;
   const int64_t pixels_;
 
-  mutable std::mutex mutex_;  // Guards the rest.
+  mutable Mutex mutex_;
   std::condition_variable call_ended_;
-  FrameSink progress_;
-  std::optional<v1::RenderInfo> model_;
-  v1::RenderInfo sum_;
-  int64_t pixels_done_ = 0;
-  int open_calls_ = 0;
-  int successes_ = 0;
+  FrameSink progress_ ABSL_GUARDED_BY(mutex_);
+  std::optional<v1::RenderInfo> model_ ABSL_GUARDED_BY(mutex_);
+  v1::RenderInfo sum_ ABSL_GUARDED_BY(mutex_);
+  int64_t pixels_done_ ABSL_GUARDED_BY(mutex_) = 0;
+  int open_calls_ ABSL_GUARDED_BY(mutex_) = 0;
+  int successes_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace mandel::cli

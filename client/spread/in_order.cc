@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <condition_variable>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
+
+#include "program/mutex.h"
 
 namespace mandel::cli {
 namespace {
@@ -19,36 +20,40 @@ class Window {
 
   // Waits for room, and returns the next item to make. Nothing if the work is over.
   std::optional<int> Claim() {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, stop(), [this] { return claimed_ == count_ || claimed_ < taken_ + size_; });
+    Lock lock(mutex_);
+    changed_.wait(lock, stop(), [this]() MANDEL_REQUIRES(mutex_) {
+      return claimed_ == count_ || claimed_ < taken_ + size_;
+    });
     if (stop_.stop_requested() || claimed_ == count_) return std::nullopt;
     return claimed_++;
   }
 
   void Put(int index, absl::StatusOr<std::string> item) {
     if (!item.ok()) return Fail(item.status());
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     made_[index] = *std::move(item);
     changed_.notify_all();
   }
 
   // Waits for the next item in order. Nothing if the work is over.
   std::optional<std::string> Front() {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, stop(), [this] { return taken_ == count_ || made_.contains(taken_); });
+    Lock lock(mutex_);
+    changed_.wait(lock, stop(), [this]() MANDEL_REQUIRES(mutex_) {
+      return taken_ == count_ || made_.contains(taken_);
+    });
     if (stop_.stop_requested() || taken_ == count_) return std::nullopt;
     return std::move(made_.extract(taken_).mapped());
   }
 
   void Advance() {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     ++taken_;
     changed_.notify_all();
   }
 
   void Fail(const absl::Status& status) {
     {
-      const std::scoped_lock lock(mutex_);
+      const Lock lock(mutex_);
       status_.Update(status);
     }
     stop_.request_stop();
@@ -57,7 +62,7 @@ class Window {
   std::stop_token stop() const { return stop_.get_token(); }
 
   absl::Status status() {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     return status_;
   }
 
@@ -66,12 +71,12 @@ class Window {
   const int size_;
   std::stop_source stop_;
 
-  std::mutex mutex_;  // Guards the rest.
+  Mutex mutex_;
   std::condition_variable_any changed_;
-  int claimed_ = 0;
-  int taken_ = 0;
-  std::map<int, std::string> made_;
-  absl::Status status_;
+  int claimed_ ABSL_GUARDED_BY(mutex_) = 0;
+  int taken_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::map<int, std::string> made_ ABSL_GUARDED_BY(mutex_);
+  absl::Status status_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

@@ -8,8 +8,8 @@
 #include "absl/time/clock.h"
 #include "client/spread/batch.h"
 #include "client/spread/in_order.h"
-#include "formats/png/joiner.h"
 #include "client/spread/replicas.h"
+#include "formats/png/joiner.h"
 #include "program/status_macros.h"
 
 namespace mandel::cli {

@@ -15,8 +15,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "program/console.h"
 #include "formats/png/encoder.h"
+#include "program/console.h"
 #include "program/status_macros.h"
 
 namespace mandel::cli {

@@ -12,10 +12,10 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "formats/decimal.h"
 #include "formats/location/from_disk.h"
 #include "program/console.h"
 #include "program/text.h"
-#include "formats/decimal.h"
 
 namespace mandel::cli {
 namespace {

@@ -14,8 +14,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "formats/location/location.h"
 #include "client/frontend/output_file.h"
+#include "formats/location/location.h"
 
 namespace mandel::cli {
 

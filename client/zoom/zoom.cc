@@ -6,9 +6,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "formats/location/png_record.h"
 #include "client/spread/batch.h"
 #include "client/spread/in_order.h"
+#include "formats/location/png_record.h"
 #include "program/status_macros.h"
 
 namespace mandel::cli {

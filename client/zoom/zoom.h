@@ -11,9 +11,9 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "client/client.h"
-#include "formats/location/location.h"
 #include "client/zoom/film.h"
 #include "client/zoom/frame_folder.h"
+#include "formats/location/location.h"
 
 namespace mandel::cli {
 

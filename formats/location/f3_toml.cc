@@ -20,9 +20,9 @@
 #include "absl/strings/str_split.h"
 #include "formats/location/fields.h"
 #include "formats/location/plain_text.h"
-#include "program/text.h"
 #include "program/plain_signs.h"
 #include "program/status_macros.h"
+#include "program/text.h"
 
 namespace mandel::location {
 namespace {

@@ -8,10 +8,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "program/values.h"
-#include "program/text.h"
 #include "formats/decimal.h"
 #include "formats/schema.h"
+#include "program/text.h"
+#include "program/values.h"
 
 namespace mandel::location {
 namespace {

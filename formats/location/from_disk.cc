@@ -17,8 +17,8 @@
 #include "formats/location/plain_text.h"
 #include "formats/location/png_record.h"
 #include "formats/png/chunks.h"
-#include "program/text.h"
 #include "program/status_macros.h"
+#include "program/text.h"
 
 namespace mandel::location {
 namespace {

@@ -9,8 +9,8 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "formats/location/plain_text.h"
-#include "program/text.h"
 #include "program/status_macros.h"
+#include "program/text.h"
 
 namespace mandel::location {
 namespace {

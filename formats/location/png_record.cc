@@ -5,14 +5,14 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "formats/decimal.h"
 #include "formats/location/fields.h"
 #include "formats/png/chunks.h"
-#include "formats/decimal.h"
 #include "formats/record.h"
-#include "program/text.h"
 #include "kernels/exact/rational.h"
 #include "kernels/tile_grid.h"
 #include "program/status_macros.h"
+#include "program/text.h"
 
 namespace mandel::location {
 namespace {
@@ -144,13 +144,15 @@ absl::StatusOr<Location> ReadRecord(std::string_view json) {
   location.options = fields.Options("options.");
   // To pass over a key would be to show another picture.
   if (const std::string key = fields.FirstUnread(); fields.status().ok() && !key.empty()) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "a newer Mandel made it. Its record has ", text::Quote(key), ", which this program does not know"));
+    return absl::InvalidArgumentError(absl::StrCat("a newer Mandel made it. Its record has ",
+                                                   text::Quote(key),
+                                                   ", which this program does not know"));
   }
   return fields.Finish(std::move(location));
 }
 
-absl::StatusOr<std::string> WithRegion(std::string_view json, const std::optional<v1::Region>& region) {
+absl::StatusOr<std::string> WithRegion(std::string_view json,
+                                       const std::optional<v1::Region>& region) {
   ASSIGN_OR_RETURN(Json record, ParseJson(json));
   Json& frame = record["frame"];
   if (!frame.is_object()) return absl::InvalidArgumentError("its record is not that of a frame");

@@ -26,7 +26,8 @@ absl::StatusOr<Location> ReadPng(std::string_view bytes);
 absl::StatusOr<Location> ReadRecord(std::string_view json);
 
 // The record that a server would write for another region of the same frame, or for all of it.
-absl::StatusOr<std::string> WithRegion(std::string_view json, const std::optional<v1::Region>& region);
+absl::StatusOr<std::string> WithRegion(std::string_view json,
+                                       const std::optional<v1::Region>& region);
 
 }  // namespace mandel::location
 

@@ -146,7 +146,8 @@ class DirectIteration final : public Iteration {
       const auto steps = tracers[i].steps_to_escape();
       const auto count = hn::IfThenElse(steps == hn::Zero(DCount()), inside, hn::Min(steps, limit));
       hn::StoreU(count, DCount(), &samples_.counts[index]);
-      if constexpr (kSmooth) hn::StoreU(tracers[i].fraction(), DFraction(), &samples_.fractions[index]);
+      if constexpr (kSmooth)
+        hn::StoreU(tracers[i].fraction(), DFraction(), &samples_.fractions[index]);
     }
     column_ += kBlock;
     if (column_ >= width) {

@@ -57,7 +57,8 @@ MANDEL_INLINE ExtendedLanes SplatExtended(const scalar::Extended& x) {
   return {Splat<Doubles>(x.re), Splat<Doubles>(x.im), Splat<Exponents>(x.exponent)};
 }
 
-MANDEL_INLINE ExtendedLanes IfThenElse(hn::Mask<DExponent> lanes, const ExtendedLanes& yes, const ExtendedLanes& no) {
+MANDEL_INLINE ExtendedLanes IfThenElse(hn::Mask<DExponent> lanes, const ExtendedLanes& yes,
+                                       const ExtendedLanes& no) {
   const auto same = hn::RebindMask(DDouble(), lanes);
   return {IfThenElse(same, yes.re, no.re), IfThenElse(same, yes.im, no.im),
           IfThenElse(lanes, yes.exponent, no.exponent)};

@@ -39,7 +39,7 @@ inline void ColourRow(const Patch& patch, const Samples& samples, int y,
       const auto height_at = [&](int dx, int dy) HWY_ATTR {
         const ptrdiff_t at = static_cast<ptrdiff_t>(x) + dy * stride + dx;
         return Height<Colours, Fractions>::Of(sampling.limit, hn::LoadU(d, counts + at),
-                                          hn::LoadU(hn::DFromV<Fractions>(), fractions + at));
+                                              hn::LoadU(hn::DFromV<Fractions>(), fractions + at));
       };
       hn::StoreU(ReliefColour<Colours>(sampling, paint, table, height_at), d, colours + x);
     }
@@ -47,8 +47,9 @@ inline void ColourRow(const Patch& patch, const Samples& samples, int y,
   }
   for (size_t x = 0; x < width; x += hn::Lanes(d)) {
     const Colours count = hn::Min(hn::LoadU(d, counts + x), hn::Set(d, sampling.limit));
-    const Fractions fraction = fractions != nullptr ? hn::LoadU(hn::DFromV<Fractions>(), fractions + x)
-                                        : hn::Zero(hn::DFromV<Fractions>());
+    const Fractions fraction = fractions != nullptr
+                                   ? hn::LoadU(hn::DFromV<Fractions>(), fractions + x)
+                                   : hn::Zero(hn::DFromV<Fractions>());
     hn::StoreU(Colour(sampling, paint, table, count, fraction), d, colours + x);
   }
 }

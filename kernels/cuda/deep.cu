@@ -46,7 +46,8 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
   }
   const uint32_t count = scalar::CountOf(sample, sampling.limit);
   counts[place.sample] = count;
-  fractions[place.sample] = sampling.smooth ? scalar::FractionOf(sample, entry.reference, delta_c) : 0;
+  fractions[place.sample] =
+      sampling.smooth ? scalar::FractionOf(sample, entry.reference, delta_c) : 0;
   if (count == sampling.limit && sample.stage != DeepSample::Stage::kInside &&
       place.InAPixel(sampling)) {
     atomicAdd(&tallies[entry.slot].undecided, 1U);

@@ -38,7 +38,7 @@ struct Tally {
 struct SlotArrays {
   std::byte* orbits;  // kSlotSamples * kOrbitBytes a slot: the state between launches.
   uint32_t* counts;   // kSlotSamples a slot.
-  float* fractions;       // kSlotSamples a slot.
+  float* fractions;   // kSlotSamples a slot.
   uint32_t* tables;   // One ColourTable a slot.
   uint8_t* pixels;    // kSlotSamples * kMaxPixelBytes a slot, with rows packed tightly.
   Tally* tallies;     // One a slot.

@@ -11,16 +11,16 @@ using scalar::Extended;
 // How far ahead a level looks for its next cut.
 size_t Window(size_t level) { return level == 0 ? 24 : 6; }
 
-// No skip passes a point that has escaped. The shortest skips also end at any deep minimum of |Z|, and
-// wherever the orbit nearly escapes. So they fail only for a delta that is large enough for plain
-// doubles.
+// No skip passes a point that has escaped. The shortest skips also end at any deep minimum of |Z|,
+// and wherever the orbit nearly escapes. So they fail only for a delta that is large enough for
+// plain doubles.
 bool MustStop(const Stop& stop, size_t level) {
   return stop.margin.re <= 0 ||
          (level == 0 && (stop.z.exponent < -64 || stop.margin.exponent < -16));
 }
 
-// The exponent at which an error of `factor` per unit reaches 1. An extended product is about 8 times
-// its power of two.
+// The exponent at which an error of `factor` per unit reaches 1. An extended product is about 8
+// times its power of two.
 int32_t ExponentLimit(const Extended& factor) { return -factor.exponent - 3; }
 
 }  // namespace
@@ -55,8 +55,9 @@ size_t BlaTableBuilder::RunsToJoin(size_t level, const Extended* size_at_end) co
 void BlaTableBuilder::Extend(Run& run, const Run& next) {
   const Extended twice_size = Twice(next.size);
   const Extended margin = next.start.margin;
-  const Extended error = Normal(Inverse(twice_size) + next.w_error * twice_size +
-                            Inverse(Extended{margin.re, 0, margin.exponent + kLeastSkipBits - 6}));
+  const Extended error =
+      Normal(Inverse(twice_size) + next.w_error * twice_size +
+             Inverse(Extended{margin.re, 0, margin.exponent + kLeastSkipBits - 6}));
   run.w_error = Normal(run.w_error + error * Abs(run.a));
   run.c_error = Normal(run.c_error + next.c_error + error * Abs(run.b));
   const Extended factor = Twice(next.start.z) * next.a;

@@ -1,9 +1,10 @@
-// Builds a reference's table of bilinear approximations (BLA), its stops and skips, as its orbit grows. Not thread-safe.
+// Builds a reference's table of bilinear approximations (BLA), its stops and skips, as its orbit
+// grows. Not thread-safe.
 //
 // A skip takes its first step exactly, and treats the rest as linear. That is accurate as long as
 // delta is small beside Z, so skips are cut where |Z| is least. The first level joins steps, and
-// each further level joins skips of the level below. Only the deepest minima reach the top, and there
-// one skip spans a whole period of the nearest minibrot.
+// each further level joins skips of the level below. Only the deepest minima reach the top, and
+// there one skip spans a whole period of the nearest minibrot.
 
 #ifndef MANDEL_KERNELS_EXACT_BLA_TABLE_H_
 #define MANDEL_KERNELS_EXACT_BLA_TABLE_H_

@@ -18,7 +18,9 @@ constexpr int64_t kSpareBitSteps = 40'000'000;
 
 int64_t BitsFor(int64_t exponent) { return kGuardBits + std::max<int64_t>(0, -exponent); }
 
-bool IsLess(const Extended& a, const Extended& b) { return (a + Extended{-b.re, 0, b.exponent}).re < 0; }
+bool IsLess(const Extended& a, const Extended& b) {
+  return (a + Extended{-b.re, 0, b.exponent}).re < 0;
+}
 
 // A point of the set's orbits has |z| <= 2.
 bool IsFarOut(const Extended& z) { return z.exponent >= 8; }

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "kernels/exact/big_complex.h"
-#include "kernels/exact/reference_spec.h"
 #include "kernels/exact/bla_table.h"
+#include "kernels/exact/reference_spec.h"
 #include "kernels/math/reference.h"
 
 namespace mandel {

@@ -2,9 +2,9 @@ cc_library(
     name = "math",
     hdrs = [
         "deep_sample.h",
+        "extended.h",
         "reference.h",
         "scalar.h",
-        "extended.h",
     ],
     textual_hdrs = [
         "colour-inl.h",

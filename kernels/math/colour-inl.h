@@ -28,8 +28,9 @@ MANDEL_INLINE U CosineChannel(const Wave& wave, const uint32_t* table, U count, 
   return EntryAt(table, Phase(wave, count, fraction * Splat<F>(wave.turns_per_count)));
 }
 
-// floor(255 (count + fraction - 1) / (limit - 1)), at most 255, and exact for whole counts: the float
-// estimate errs low, and the remainder, which is small enough to survive wrapping, corrects it.
+// floor(255 (count + fraction - 1) / (limit - 1)), at most 255, and exact for whole counts: the
+// float estimate errs low, and the remainder, which is small enough to survive wrapping, corrects
+// it.
 template <class U, class F>
 MANDEL_INLINE U GrayLevel(uint32_t limit, bool smooth, U count, F fraction) {
   const uint32_t span = limit > 1 ? limit - 1 : 1;

@@ -10,9 +10,9 @@
 
 #include <cstdint>
 
+#include "kernels/math/extended.h"
 #include "kernels/math/reference.h"
 #include "kernels/math/scalar.h"
-#include "kernels/math/extended.h"
 
 namespace mandel::scalar {
 
@@ -47,7 +47,7 @@ MANDEL_INLINE int32_t ExtraSkipBits(uint32_t skips) {
 
 // The longest skip from `stop` that is accurate to so many bits, or null if there is none.
 MANDEL_INLINE const BlaStep* ChooseSkip(const ReferenceView& reference, const Stop& stop,
-                                     int32_t w_exponent, int32_t c_exponent, int32_t bits) {
+                                        int32_t w_exponent, int32_t c_exponent, int32_t bits) {
   for (int32_t choice = stop.skip; choice >= 0; choice = reference.skips[choice].shorter) {
     const BlaStep& skip = reference.skips[choice];
     if (IsAccurate(skip, w_exponent + bits, c_exponent + bits)) return &skip;
@@ -196,7 +196,7 @@ MANDEL_INLINE uint32_t CountOf(const DeepSample& sample, uint32_t limit) {
 
 // Its smooth count minus its count, or 0 if it did not escape.
 MANDEL_INLINE float FractionOf(const DeepSample& sample, const ReferenceView& reference,
-                           const Complex<double>& delta_c) {
+                               const Complex<double>& delta_c) {
   if (sample.stage != DeepSample::Stage::kEscaped) return 0;
   Walker walker(sample, reference);
   int extra_steps = 0;

@@ -49,8 +49,9 @@ MANDEL_INLINE W DeltaAfterSkip(const W& a, const W& b, const W& w, const W& delt
 
 // The slope counts from z1, so the first skip, from z0 = 0, leaves out its exact step.
 template <class V, class E>
-MANDEL_INLINE ExtendedOf<V, E> SlopeAfterSkip(const ExtendedOf<V, E>& slope, const ExtendedOf<V, E>& z,
-                                          const ExtendedOf<V, E>& a, bool first) {
+MANDEL_INLINE ExtendedOf<V, E> SlopeAfterSkip(const ExtendedOf<V, E>& slope,
+                                              const ExtendedOf<V, E>& z, const ExtendedOf<V, E>& a,
+                                              bool first) {
   using W = ExtendedOf<V, E>;
   const W factor = first ? W{Splat<V>(1), Splat<V>(0), Splat<E>(0)} : Twice(z);
   const E growth = factor.exponent + a.exponent;

@@ -44,7 +44,9 @@ MANDEL_INLINE Extended Normal(const Extended& x) {
 
 #include "kernels/math/extended-inl.h"
 
-MANDEL_INLINE Extended Abs(const Extended& x) { return Normal({std::sqrt(Dot(x, x).re), 0, x.exponent}); }
+MANDEL_INLINE Extended Abs(const Extended& x) {
+  return Normal({std::sqrt(Dot(x, x).re), 0, x.exponent});
+}
 
 // `x` must not be zero.
 MANDEL_INLINE Extended Inverse(const Extended& x) {

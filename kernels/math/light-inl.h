@@ -26,7 +26,8 @@ struct Height {
   // Counts are subtracted as integers, since a float cannot hold a large one closely enough.
   MANDEL_INLINE F Above(const Height& other) const {
     const U greater = Max(count, other.count);
-    return (ToFloat(greater - other.count) - ToFloat(greater - count)) + (fraction - other.fraction);
+    return (ToFloat(greater - other.count) - ToFloat(greater - count)) +
+           (fraction - other.fraction);
   }
 
   U count;

@@ -21,8 +21,8 @@ struct Stop {
 
   scalar::Extended z;
   scalar::Extended margin;  // 4 - |Z|^2, with all its digits even when it is tiny.
-  uint32_t index = 0;   // In the orbit.
-  int32_t skip = -1;    // The longest that begins here. The last stop has none.
+  uint32_t index = 0;       // In the orbit.
+  int32_t skip = -1;        // The longest that begins here. The last stop has none.
 };
 
 // The loosest tolerance for which skips are safe.

@@ -10,8 +10,9 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//program:status_macros",
         "//program",
+        "//program:mutex",
+        "//program:status_macros",
         "@conda//:absl",
         "@conda//:openssl",
     ],

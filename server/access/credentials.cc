@@ -33,13 +33,13 @@ absl::StatusOr<std::unique_ptr<Credentials>> Credentials::Load(const Options& op
 }
 
 std::shared_ptr<const TlsIdentity> Credentials::tls() const {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   return tls_;
 }
 
 absl::Status Credentials::CheckToken(std::initializer_list<std::string_view> offered) const {
   if (!needs_token_) return absl::OkStatus();
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   const std::shared_ptr<const Tokens> tokens = tokens_;
   lock.unlock();
   for (const std::string_view token : offered) {
@@ -61,7 +61,7 @@ absl::Status Credentials::WatchTls(const Options& options) {
     ABSL_LOG_IF(WARNING, identity.expiry < absl::Now())
         << "The certificate in --tls-cert expired at "
         << absl::FormatTime(identity.expiry, absl::UTCTimeZone()) << ", so clients will refuse it";
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     tls_ = std::make_shared<TlsIdentity>(std::move(identity));
     return absl::OkStatus();
   };
@@ -74,7 +74,7 @@ absl::Status Credentials::WatchTokens(const std::string& path) {
   needs_token_ = true;
   const auto adopt = [this](const WatchedFiles::Files& files) -> absl::Status {
     ASSIGN_OR_RETURN(const std::vector<std::string> tokens, files[0].Parse(cli::ParseTokens));
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     tokens_ = std::make_shared<Tokens>(tokens);
     return absl::OkStatus();
   };

@@ -7,13 +7,13 @@
 #include <atomic>
 #include <initializer_list>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <thread>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "program/mutex.h"
 #include "server/access/tls_identity.h"
 #include "server/access/tokens.h"
 #include "server/access/watched_files.h"
@@ -55,9 +55,9 @@ class Credentials {
 
   bool needs_token_ = false;
   bool needs_certificate_ = false;
-  mutable std::mutex mutex_;
-  std::shared_ptr<const TlsIdentity> tls_;  // Guarded by mutex_, as is the next.
-  std::shared_ptr<const Tokens> tokens_;
+  mutable Mutex mutex_;
+  std::shared_ptr<const TlsIdentity> tls_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const Tokens> tokens_ ABSL_GUARDED_BY(mutex_);
   std::atomic<bool> stale_ = false;
   std::vector<WatchedFiles> watched_;
   std::jthread poller_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <deque>
 #include <latch>
-#include <mutex>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -12,6 +11,7 @@
 #include <vector>
 
 #include "kernels/cpu/patch_run.h"
+#include "program/mutex.h"
 #include "server/devices/time_share.h"
 #include "server/devices/usable_cores.h"
 
@@ -68,7 +68,7 @@ class LanePumps {
 
   void AddPump() {
     {
-      const std::scoped_lock lock(mutex_);
+      const Lock lock(mutex_);
       if (pumps_ == workers_.size()) return;
       ++pumps_;
     }
@@ -92,7 +92,7 @@ class LanePumps {
     const Duration time = patch->RunSlice();
     if (patch->done()) patch.reset();
     {
-      const std::scoped_lock lock(mutex_);
+      const Lock lock(mutex_);
       share_.Charge(was_parked, time);
       if (patch && patch->slow()) {
         const auto place = patch->turn_is_over() ? parked_.end() : parked_.begin();
@@ -104,7 +104,7 @@ class LanePumps {
 
   // Asks the source under the lock, so that a pump cannot retire past an AddPump for new work.
   PatchPtr NextOrRetire() {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     std::erase_if(parked_, [](const PatchPtr& patch) { return patch->abandoned(); });
     const int room = kParkedPerWorker * workers_.size() - static_cast<int>(parked_.size());
     if (!share_.SecondGoes(room > 0, !parked_.empty())) {
@@ -125,10 +125,10 @@ class LanePumps {
   const Lane lane_;
   PatchSource& source_;
   WorkerPool& workers_;
-  std::mutex mutex_;  // Guards the rest.
-  int pumps_ = 0;
-  std::deque<PatchPtr> parked_;
-  TimeShare share_{1};  // Between new patches and parked ones.
+  Mutex mutex_;
+  int pumps_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::deque<PatchPtr> parked_ ABSL_GUARDED_BY(mutex_);
+  TimeShare share_ ABSL_GUARDED_BY(mutex_){1};  // Between new patches and parked ones.
 };
 
 class CpuDevice final : public Device {

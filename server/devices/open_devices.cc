@@ -9,9 +9,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "program/status_macros.h"
 #include "server/devices/cpu_device.h"
 #include "server/devices/cuda/discovery.h"
-#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

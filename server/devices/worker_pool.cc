@@ -12,7 +12,7 @@ WorkerPool::WorkerPool(int threads) : size_(threads) {
 
 void WorkerPool::Post(Lane lane, Task task) {
   {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     if (stopped_) return;
     (lane == Lane::kTile ? tile_tasks_ : frame_tasks_).push_back(std::move(task));
   }
@@ -21,26 +21,30 @@ void WorkerPool::Post(Lane lane, Task task) {
 
 void WorkerPool::Stop() {
   {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     stopped_ = true;
   }
   posted_.notify_all();
   threads_.clear();
-  tile_tasks_.clear();
-  frame_tasks_.clear();
+  // A task may post another as it is destroyed, so these outlive the lock.
+  std::deque<Task> dropped[2];
+  const Lock lock(mutex_);
+  dropped[0].swap(tile_tasks_);
+  dropped[1].swap(frame_tasks_);
 }
 
 int WorkerPool::busy() const {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   return busy_;
 }
 
 void WorkerPool::Work() {
   pthread_setname_np(pthread_self(), "mandel-worker");
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   while (true) {
-    posted_.wait(lock,
-                 [this] { return stopped_ || !tile_tasks_.empty() || !frame_tasks_.empty(); });
+    posted_.wait(lock, [this]() MANDEL_REQUIRES(mutex_) {
+      return stopped_ || !tile_tasks_.empty() || !frame_tasks_.empty();
+    });
     if (stopped_) return;
     const bool frame = share_.SecondGoes(!tile_tasks_.empty(), !frame_tasks_.empty());
     std::deque<Task>& tasks = frame ? frame_tasks_ : tile_tasks_;

@@ -10,11 +10,11 @@
 #include <chrono>
 #include <condition_variable>
 #include <deque>
-#include <mutex>
 #include <thread>
 #include <vector>
 
 #include "absl/functional/any_invocable.h"
+#include "program/mutex.h"
 #include "server/devices/patch_source.h"
 #include "server/devices/time_share.h"
 
@@ -50,13 +50,13 @@ class WorkerPool {
   void Work();
 
   const int size_;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::condition_variable posted_;
-  std::deque<Task> tile_tasks_;  // Guarded by mutex_, as are the next four.
-  std::deque<Task> frame_tasks_;
-  TimeShare share_{7};
-  int busy_ = 0;
-  bool stopped_ = false;
+  std::deque<Task> tile_tasks_ ABSL_GUARDED_BY(mutex_);
+  std::deque<Task> frame_tasks_ ABSL_GUARDED_BY(mutex_);
+  TimeShare share_ ABSL_GUARDED_BY(mutex_){7};
+  int busy_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool stopped_ ABSL_GUARDED_BY(mutex_) = false;
   std::vector<std::jthread> threads_;
 };
 

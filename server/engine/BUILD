@@ -9,10 +9,11 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//program:status_macros",
+        "//formats/png:encoder",
         "//kernels:patch",
         "//kernels/exact",
-        "//formats/png:encoder",
+        "//program:mutex",
+        "//program:status_macros",
         "//server:clock",
         "//server/devices",
         "//server/plan",

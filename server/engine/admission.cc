@@ -24,7 +24,7 @@ Admission::Reservation& Admission::Reservation::operator=(Reservation&& other) n
 Admission::Reservation::~Reservation() {
   if (owner_ == nullptr) return;
   ShrinkTo({});
-  const std::scoped_lock lock(owner_->mutex_);
+  const Lock lock(owner_->mutex_);
   if (--holding_->second.reservations == 0) owner_->holdings_.erase(holding_);
 }
 
@@ -32,7 +32,7 @@ void Admission::Reservation::ShrinkTo(Amount most) {
   const Amount freed = {std::max<int64_t>(amount_.requests - most.requests, 0),
                         std::max<int64_t>(amount_.bytes - most.bytes, 0)};
   if (freed.requests == 0 && freed.bytes == 0) return;
-  const std::scoped_lock lock(owner_->mutex_);
+  const Lock lock(owner_->mutex_);
   for (Amount* amount : {&owner_->used_, &holding_->second.amount, &amount_}) {
     amount->requests -= freed.requests;
     amount->bytes -= freed.bytes;
@@ -56,7 +56,7 @@ absl::StatusOr<Admission::Reservation> Admission::Reserve(const Account& account
                      " MiB, and --memory-mb is ", capacity_.bytes >> 20));
   }
   if (used().bytes + amount.bytes > Ceiling(capacity_.bytes, capacity_.bytes)) reclaim_();
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   if (!first_address_) first_address_ = account.address;
   has_many_addresses_ = has_many_addresses_ || account.address != *first_address_;
   const auto found = holdings_.find(account);
@@ -81,7 +81,7 @@ absl::StatusOr<Admission::Reservation> Admission::Reserve(const Account& account
 }
 
 Admission::Amount Admission::used() const {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   return used_;
 }
 

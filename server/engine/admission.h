@@ -11,12 +11,12 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "program/mutex.h"
 #include "server/devices/patch_source.h"
 
 namespace mandel {
@@ -82,11 +82,11 @@ class Admission {
  private:
   const Amount capacity_;
   const std::function<void()> reclaim_;
-  mutable std::mutex mutex_;  // Guards the rest.
-  Amount used_;
-  Holdings holdings_;
-  std::optional<std::string> first_address_;
-  bool has_many_addresses_ = false;
+  mutable Mutex mutex_;
+  Amount used_ ABSL_GUARDED_BY(mutex_);
+  Holdings holdings_ ABSL_GUARDED_BY(mutex_);
+  std::optional<std::string> first_address_ ABSL_GUARDED_BY(mutex_);
+  bool has_many_addresses_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace mandel

@@ -5,7 +5,7 @@
 namespace mandel {
 
 void BackgroundTasks::Post(const std::string& address, WorkerPool::Task slice) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   const auto backlog = backlogs_.try_emplace(address).first;
   backlog->second.slices.push_back(std::move(slice));
   if (backlog->second.runners == workers_.size()) return;
@@ -14,7 +14,7 @@ void BackgroundTasks::Post(const std::string& address, WorkerPool::Task slice) {
 }
 
 void BackgroundTasks::Run(Backlogs::iterator backlog) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   auto& [slices, runners] = backlog->second;
   if (slices.empty()) {
     if (--runners == 0) backlogs_.erase(backlog);

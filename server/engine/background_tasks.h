@@ -7,9 +7,9 @@
 
 #include <deque>
 #include <map>
-#include <mutex>
 #include <string>
 
+#include "program/mutex.h"
 #include "server/devices/worker_pool.h"
 
 namespace mandel {
@@ -31,8 +31,8 @@ class BackgroundTasks {
   void Run(Backlogs::iterator backlog);
 
   WorkerPool& workers_;
-  std::mutex mutex_;
-  Backlogs backlogs_;  // Guarded by mutex_.
+  Mutex mutex_;
+  Backlogs backlogs_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace mandel

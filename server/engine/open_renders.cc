@@ -19,7 +19,7 @@ OpenRenders::OpenRenders() : watcher_([this] { Watch(); }) {}
 OpenRenders::~OpenRenders() { FailAll(absl::CancelledError()); }
 
 void OpenRenders::Add(Clock::time_point deadline, const std::shared_ptr<Render>& render) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   if (const absl::Status ended = ended_; !ended.ok()) {
     lock.unlock();
     render->Fail(ended);
@@ -33,12 +33,12 @@ void OpenRenders::Add(Clock::time_point deadline, const std::shared_ptr<Render>&
 }
 
 void OpenRenders::Remove(Clock::time_point deadline, const Render& render) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   by_deadline_.erase({deadline, &render});
 }
 
 void OpenRenders::FailAll(const absl::Status& status) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   ended_.Update(status);
   const auto open = std::exchange(by_deadline_, {});
   lock.unlock();
@@ -47,7 +47,7 @@ void OpenRenders::FailAll(const absl::Status& status) {
 }
 
 void OpenRenders::Watch() {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   while (ended_.ok()) {
     const Clock::time_point now = Clock::now();
     if (!by_deadline_.empty() && by_deadline_.begin()->first.first <= now) {

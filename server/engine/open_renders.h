@@ -7,11 +7,11 @@
 #include <condition_variable>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <thread>
 #include <utility>
 
 #include "absl/status/status.h"
+#include "program/mutex.h"
 #include "server/engine/render.h"
 
 namespace mandel {
@@ -33,11 +33,11 @@ class OpenRenders {
 
   void Watch();
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable changed_;
-  std::map<Key, std::shared_ptr<Render>> by_deadline_;  // Guarded by mutex_, as are the next two.
-  Clock::time_point next_look_;
-  absl::Status ended_;
+  std::map<Key, std::shared_ptr<Render>> by_deadline_ ABSL_GUARDED_BY(mutex_);
+  Clock::time_point next_look_ ABSL_GUARDED_BY(mutex_);
+  absl::Status ended_ ABSL_GUARDED_BY(mutex_);
   std::jthread watcher_;
 };
 

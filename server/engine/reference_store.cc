@@ -30,7 +30,7 @@ struct ReferenceStore::Computation {
 
 void ReferenceStore::Supply(const std::shared_ptr<Render>& render, const ReferenceSpec& spec,
                             int64_t render_bytes) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   if (const auto found = by_spec_.find(spec); found != by_spec_.end()) {
     finished_.splice(finished_.begin(), finished_, found->second);
     const std::shared_ptr<const Reference> reference = found->second->reference;
@@ -48,7 +48,7 @@ void ReferenceStore::Supply(const std::shared_ptr<Render>& render, const Referen
 void ReferenceStore::RunSlice(const std::shared_ptr<Computation>& computation) {
   std::vector<std::shared_ptr<Render>> waiters;
   {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     for (const std::weak_ptr<Render>& waiter : computation->waiters) {
       if (auto render = waiter.lock(); render && !render->failed()) {
         waiters.push_back(std::move(render));
@@ -69,7 +69,7 @@ void ReferenceStore::RunSlice(const std::shared_ptr<Computation>& computation) {
   if (!done) {
     for (const auto& render : waiters) render->SetReferenceProgress(builder.steps());
     return background_.Post(computation->account.address,
-                         [this, computation] { RunSlice(computation); });
+                            [this, computation] { RunSlice(computation); });
   }
   // The reservation lasts as long as the reference does.
   const auto held = std::make_shared<std::pair<Reference, Admission::Reservation>>(
@@ -99,7 +99,7 @@ absl::Status ReferenceStore::Grow(Computation& computation) {
 
 void ReferenceStore::End(Computation& computation,
                          const absl::StatusOr<std::shared_ptr<const Reference>>& result) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   computations_.erase(computation.spec);
   const std::vector<std::weak_ptr<Render>> waiters = std::move(computation.waiters);
   if (result.ok()) {
@@ -129,7 +129,7 @@ void ReferenceStore::Trim(int64_t most_bytes, size_t keep) {
 }
 
 void ReferenceStore::DropIdle() {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   Trim(0, 0);
 }
 

@@ -1,8 +1,8 @@
 // Computes the reference orbits that deep renders wait for, and keeps recent ones.
 //
-// Renders that need the same reference wait on one computation. It runs in slices as a background task, so
-// it never holds up tiles, and it stops when nobody waits any more. Its memory counts against the
-// first caller's account, and references that no render holds give way to new requests.
+// Renders that need the same reference wait on one computation. It runs in slices as a background
+// task, so it never holds up tiles, and it stops when nobody waits any more. Its memory counts
+// against the first caller's account, and references that no render holds give way to new requests.
 // Thread-safe.
 
 #ifndef MANDEL_SERVER_ENGINE_REFERENCE_STORE_H_
@@ -12,11 +12,11 @@
 #include <list>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "kernels/exact/reference_spec.h"
+#include "program/mutex.h"
 #include "server/engine/admission.h"
 #include "server/engine/background_tasks.h"
 #include "server/engine/render.h"
@@ -49,17 +49,16 @@ class ReferenceStore {
   absl::Status Grow(Computation& computation);
   void End(Computation& computation,
            const absl::StatusOr<std::shared_ptr<const Reference>>& result);
-  // Needs mutex_.
-  void Trim(int64_t most_bytes, size_t keep);
+  void Trim(int64_t most_bytes, size_t keep) MANDEL_REQUIRES(mutex_);
 
   const int64_t idle_bytes_;
   Admission& admission_;
   BackgroundTasks& background_;
-  std::mutex mutex_;  // Guards the rest.
-  std::map<ReferenceSpec, std::shared_ptr<Computation>> computations_;
-  std::list<Finished> finished_;  // The most recently used first.
-  std::map<ReferenceSpec, std::list<Finished>::iterator> by_spec_;
-  int64_t finished_bytes_ = 0;
+  Mutex mutex_;
+  std::map<ReferenceSpec, std::shared_ptr<Computation>> computations_ ABSL_GUARDED_BY(mutex_);
+  std::list<Finished> finished_ ABSL_GUARDED_BY(mutex_);  // The most recently used first.
+  std::map<ReferenceSpec, std::list<Finished>::iterator> by_spec_ ABSL_GUARDED_BY(mutex_);
+  int64_t finished_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace mandel

@@ -23,7 +23,7 @@ int64_t PatchWidth(Sampling sampling, int rows, int64_t max_samples) {
 class Render::Lease final : public Scheduler::Lease {
  public:
   Lease(std::shared_ptr<Render> render, std::shared_ptr<Band> band, int columns,
-       LeaseCounts::iterator device)
+        LeaseCounts::iterator device)
       : render_(std::move(render)),
         band_(std::move(band)),
         device_(device),
@@ -88,7 +88,7 @@ void Render::StartBand() {
 
 Work Render::Uncut() {
   const Sampling& sampling = plan_.whole.sampling;
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   if (!CanCut()) return {};
   const auto top = [&](int band) { return std::min(band * banding_.rows, plan_.rect().height); };
   int64_t pixels =
@@ -101,7 +101,7 @@ Work Render::Uncut() {
 }
 
 Job::Cut Render::CutPatch(const Demand& demand) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   if (!CanCut()) return {};
   const auto device = leases_.try_emplace(std::string(demand.device)).first;
   if (device->second >= demand.max_per_request) return {.has_more = true};
@@ -120,7 +120,7 @@ Job::Cut Render::CutPatch(const Demand& demand) {
 void Render::FinishPatch(const Lease& lease, int undecided_samples, Duration compute_time) {
   const Rect& rect = lease.patch().sampling.rect;
   const std::shared_ptr<Band>& band = lease.band();
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   --lease.device()->second;
   pixels_done_ += rect.area();
   has_news_ = true;
@@ -130,7 +130,7 @@ void Render::FinishPatch(const Lease& lease, int undecided_samples, Duration com
   if (band->columns_done == band->rect.width) {
     workers_.Post(lane_, [self = shared_from_this(), band] { self->Encode(*band); });
   }
-  Deliver(std::move(lock));
+  Deliver(lock);
 }
 
 void Render::Encode(Band& band) {
@@ -140,10 +140,10 @@ void Render::Encode(Band& band) {
       encoder_.Encode({band.pixels.get(), plan_.row_bytes() * band.rect.height}, band.index == 0);
   band.pixels.reset();
   const Duration time = Clock::now() - start;
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   band.encoded = std::move(encoded);
   report_.encode_time += time;
-  Deliver(std::move(lock));
+  Deliver(lock);
 }
 
 std::optional<absl::StatusOr<Piece>> Render::NextPiece() {
@@ -170,17 +170,17 @@ std::optional<absl::StatusOr<Piece>> Render::NextPiece() {
   return piece;
 }
 
-void Render::Deliver(std::unique_lock<std::mutex> lock) {
+void Render::Deliver(Lock& lock) {
   if (!reader_) return;
   std::optional<absl::StatusOr<Piece>> piece = NextPiece();
   if (!piece) return;
   PieceReader reader = std::exchange(reader_, nullptr);
-  lock.unlock();
+  lock.unique_lock::unlock();
   std::move(reader)(*std::move(piece));
 }
 
 void Render::Read(PieceReader reader) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   const bool was_paused = !CanCut();
   bands_sent_ = bands_read_;
   if (was_paused && CanCut()) {
@@ -189,19 +189,19 @@ void Render::Read(PieceReader reader) {
     lock.lock();
   }
   reader_ = std::move(reader);
-  Deliver(std::move(lock));
+  Deliver(lock);
 }
 
 void Render::SetReferenceProgress(uint32_t steps) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   reference_steps_ = steps;
   has_news_ = true;
-  Deliver(std::move(lock));
+  Deliver(lock);
 }
 
 void Render::SetReference(std::shared_ptr<const Reference> reference) {
   {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     if (failed_) return;
     reference_ = std::move(reference);
   }
@@ -210,7 +210,7 @@ void Render::SetReference(std::shared_ptr<const Reference> reference) {
 
 void Render::Fail(const absl::Status& status) {
   {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     if (failed_ || bands_read_ == banding_.count) return;
     failed_ = true;
     failure_ = status;
@@ -218,7 +218,8 @@ void Render::Fail(const absl::Status& status) {
     reference_.reset();
   }
   scheduler_.Withdraw(*this);
-  Deliver(std::unique_lock(mutex_));
+  Lock lock(mutex_);
+  Deliver(lock);
 }
 
 }  // namespace mandel

@@ -16,11 +16,11 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 
 #include "absl/status/status.h"
+#include "program/mutex.h"
 #include "server/devices/worker_pool.h"
 #include "server/engine/banding.h"
 #include "server/engine/picture_encoder.h"
@@ -68,13 +68,12 @@ class Render final : public Job, public std::enable_shared_from_this<Render> {
   void FinishPatch(const Lease& lease, int undecided_samples, Duration compute_time);
   void Encode(Band& band);
 
-  // These need mutex_.
-  bool HasUncutBand() const;
-  bool CanCut() const;
-  void StartBand();
-  std::optional<absl::StatusOr<Piece>> NextPiece();
-  // Answers the read that waits if there is anything to say, and releases the lock.
-  void Deliver(std::unique_lock<std::mutex> lock);
+  bool HasUncutBand() const MANDEL_REQUIRES(mutex_);
+  bool CanCut() const MANDEL_REQUIRES(mutex_);
+  void StartBand() MANDEL_REQUIRES(mutex_);
+  std::optional<absl::StatusOr<Piece>> NextPiece() MANDEL_REQUIRES(mutex_);
+  // Answers the read that waits if there is anything to say, perhaps after releasing the lock.
+  void Deliver(Lock& lock) MANDEL_REQUIRES(mutex_);
 
   const Plan plan_;
   const std::shared_ptr<const ColourTable> colours_ = plan_.Colours();
@@ -86,23 +85,25 @@ class Render final : public Job, public std::enable_shared_from_this<Render> {
   const Clock::time_point admitted_ = Clock::now();
   std::atomic<bool> failed_ = false;
 
-  std::mutex mutex_;  // Guards the rest.
-  absl::Status failure_;
-  std::shared_ptr<const Reference> reference_;  // Until the last patch has been cut.
-  PieceReader reader_;
-  PictureEncoder encoder_{plan_};
+  Mutex mutex_;
+  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const Reference> reference_
+      ABSL_GUARDED_BY(mutex_);  // Until the last patch has been cut.
+  PieceReader reader_ ABSL_GUARDED_BY(mutex_);
+  PictureEncoder encoder_{plan_};  // Only Append needs the lock.
   // bands_sent_ <= bands_read_ <= bands_started_ <= bands_sent_ + the window.
-  int bands_sent_ = 0;
-  int bands_read_ = 0;
-  int bands_started_ = 0;
-  std::deque<std::shared_ptr<Band>> bands_;  // Started and not yet read.
-  LeaseCounts leases_;                         // Unfinished patches, for each device that took any.
-  int64_t pixels_done_ = 0;
-  uint32_t reference_steps_ = 0;
-  bool has_news_ = false;  // Whether either has grown since the last piece.
-  Clock::time_point last_piece_ = admitted_;
-  int64_t undecided_ = 0;
-  RenderReport report_;
+  int bands_sent_ ABSL_GUARDED_BY(mutex_) = 0;
+  int bands_read_ ABSL_GUARDED_BY(mutex_) = 0;
+  int bands_started_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::deque<std::shared_ptr<Band>> bands_ ABSL_GUARDED_BY(mutex_);  // Started and not yet read.
+  LeaseCounts leases_
+      ABSL_GUARDED_BY(mutex_);  // Unfinished patches, for each device that took any.
+  int64_t pixels_done_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint32_t reference_steps_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool has_news_ ABSL_GUARDED_BY(mutex_) = false;  // Whether either has grown since the last piece.
+  Clock::time_point last_piece_ ABSL_GUARDED_BY(mutex_) = admitted_;
+  int64_t undecided_ ABSL_GUARDED_BY(mutex_) = 0;
+  RenderReport report_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace mandel

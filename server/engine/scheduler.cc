@@ -17,7 +17,7 @@ constexpr int kTilePatchesPerTurn = 4;
 
 Scheduler::Lease::~Lease() {
   if (scheduler_ == nullptr) return;
-  const std::scoped_lock lock(scheduler_->mutex_);
+  const Lock lock(scheduler_->mutex_);
   for (Share* share = share_; share != nullptr; share = share->parent) {
     --share->leases;
     --share->leases_by_device[device_];
@@ -28,7 +28,7 @@ Scheduler::Lease::~Lease() {
 }
 
 void Scheduler::AddDevice(const DeviceInfo& device) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   balance_.Add(device);
 }
 
@@ -48,7 +48,7 @@ void Scheduler::Prune(Share* share) {
 
 void Scheduler::Offer(const std::shared_ptr<Job>& job) {
   {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     if (places_.contains(job.get())) return;
     Share& address = PartOf(lanes_[static_cast<int>(job->lane())], job->caller().address);
     Share& connection = PartOf(address, std::to_string(job->caller().port));
@@ -64,7 +64,7 @@ void Scheduler::Offer(const std::shared_ptr<Job>& job) {
 }
 
 void Scheduler::Withdraw(const Job& job) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   if (places_.contains(&job)) Dequeue(job);
 }
 
@@ -103,7 +103,7 @@ void Scheduler::Dequeue(const Job& job) {
 }
 
 std::unique_ptr<Assignment> Scheduler::Take(Lane lane, const Demand& demand) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   return TakeFrom(lanes_[static_cast<int>(lane)], lane, demand);
 }
 
@@ -122,7 +122,7 @@ bool Scheduler::MayLease(const Share& share, const Demand& demand) {
 // Dequeueing a job may destroy its shares, unless they have a lease. Hence the care with iterators.
 // NOLINTNEXTLINE(misc-no-recursion): it goes from lane to address to connection.
 std::unique_ptr<Scheduler::Lease> Scheduler::TakeFrom(Share& share, Lane lane,
-                                                     const Demand& demand) {
+                                                      const Demand& demand) {
   if (!share.jobs.empty()) return CutFrom(share, lane, demand);
   auto next = share.turns.begin();
   for (size_t left = share.turns.size(); left > 0; --left) {
@@ -142,7 +142,7 @@ std::unique_ptr<Scheduler::Lease> Scheduler::TakeFrom(Share& share, Lane lane,
 }
 
 std::unique_ptr<Scheduler::Lease> Scheduler::CutFrom(Share& connection, Lane lane,
-                                                    const Demand& demand) {
+                                                     const Demand& demand) {
   auto next = connection.jobs.begin();
   for (size_t left = connection.jobs.size(); left > 0; --left) {
     const auto job = next++;
@@ -173,7 +173,7 @@ std::unique_ptr<Scheduler::Lease> Scheduler::CutFrom(Share& connection, Lane lan
 }
 
 int64_t Scheduler::waiting(Lane lane) const {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   return lanes_[static_cast<int>(lane)].waiting;
 }
 

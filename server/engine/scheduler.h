@@ -16,12 +16,12 @@
 #include <list>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
 
+#include "program/mutex.h"
 #include "server/devices/patch_source.h"
 #include "server/engine/balance.h"
 #include "server/engine/caller.h"
@@ -87,26 +87,28 @@ class Scheduler final : public PatchSource {
     int64_t samples = 0;  // That it had left to cut, when last asked.
   };
 
-  // These need mutex_.
   static Share& PartOf(Share& whole, const std::string& name);
   static void Prune(Share* share);
   static bool MayLease(const Share& share, const Demand& demand);
-  Work NoteUncut(Job& job);
-  bool IsForOthers(Job& job, std::string_view device);
-  void RecallDevices();
-  void Dequeue(const Job& job);
-  std::unique_ptr<Lease> TakeFrom(Share& share, Lane lane, const Demand& demand);
-  std::unique_ptr<Lease> CutFrom(Share& connection, Lane lane, const Demand& demand);
+  Work NoteUncut(Job& job) MANDEL_REQUIRES(mutex_);
+  bool IsForOthers(Job& job, std::string_view device) MANDEL_REQUIRES(mutex_);
+  void RecallDevices() MANDEL_REQUIRES(mutex_);
+  void Dequeue(const Job& job) MANDEL_REQUIRES(mutex_);
+  std::unique_ptr<Lease> TakeFrom(Share& share, Lane lane, const Demand& demand)
+      MANDEL_REQUIRES(mutex_);
+  std::unique_ptr<Lease> CutFrom(Share& connection, Lane lane, const Demand& demand)
+      MANDEL_REQUIRES(mutex_);
 
   const std::function<void(Lane)> wake_;
   const std::function<void(Lane, std::string)> recall_;
-  mutable std::mutex mutex_;  // Guards the rest.
-  std::array<Share, 2> lanes_;
-  std::unordered_map<const Job*, Place> places_;
-  Balance balance_;
-  std::array<int64_t, 2> waiting_samples_ = {};  // The sum over each lane's places.
+  mutable Mutex mutex_;
+  std::array<Share, 2> lanes_ ABSL_GUARDED_BY(mutex_);
+  std::unordered_map<const Job*, Place> places_ ABSL_GUARDED_BY(mutex_);
+  Balance balance_ ABSL_GUARDED_BY(mutex_);
+  std::array<int64_t, 2> waiting_samples_
+      ABSL_GUARDED_BY(mutex_) = {};  // The sum over each lane's places.
   // Those that the balance has turned away, since anything that it goes by last changed.
-  std::set<std::pair<Lane, std::string>> turned_away_;
+  std::set<std::pair<Lane, std::string>> turned_away_ ABSL_GUARDED_BY(mutex_);
 };
 
 // A request that can be cut into patches.

@@ -8,8 +8,8 @@
 #include "absl/functional/any_invocable.h"
 #include "absl/status/statusor.h"
 #include "server/engine/admission.h"
-#include "server/engine/caller.h"
 #include "server/engine/background_tasks.h"
+#include "server/engine/caller.h"
 #include "server/plan/search_plan.h"
 
 namespace mandel {

@@ -31,7 +31,7 @@ std::unique_ptr<TileService::Call> TileService::Request(Plan plan, Callback call
                                                         const Caller& caller) {
   const Banding banding(plan, std::numeric_limits<int64_t>::max());
   auto call = std::make_unique<Call>(*this);
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   std::optional<Tile> hit = cache_.Find(plan.record);
   // Every caller reserves enough for the render, since any one may be the last to wait for it.
   absl::StatusOr<Admission::Reservation> reservation =
@@ -84,14 +84,14 @@ void TileService::ReadNext(const std::shared_ptr<Flight>& flight) {
     // Appending leaves spare capacity, which the cache would have to pay for.
     if (flight->bytes.capacity() > flight->bytes.size() + 1024) flight->bytes.shrink_to_fit();
     Complete(*flight,
-         Tile{std::make_shared<std::string>(std::move(flight->bytes)), *std::move(report)});
+             Tile{std::make_shared<std::string>(std::move(flight->bytes)), *std::move(report)});
   });
 }
 
 void TileService::Complete(Flight& flight, const absl::StatusOr<Tile>& result) {
   std::vector<Callback> callbacks;
   {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     Close(flight);
     if (result.ok() && shares_) cache_.Insert(flight.key, *result);
     for (Call* call : std::exchange(flight.calls, {})) {
@@ -109,7 +109,7 @@ void TileService::Close(const Flight& flight) {
 }
 
 void TileService::Call::Cancel() {
-  std::unique_lock lock(service_.mutex_);
+  Lock lock(service_.mutex_);
   const std::shared_ptr<Flight> flight = std::exchange(flight_, nullptr);
   if (!flight) return;
   std::erase(flight->calls, this);
@@ -123,7 +123,7 @@ void TileService::Call::Cancel() {
 }
 
 TileService::CacheUse TileService::cache_use() const {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   return {cache_.bytes(), hits_, misses_};
 }
 

@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -15,6 +14,7 @@
 
 #include "absl/functional/any_invocable.h"
 #include "absl/status/statusor.h"
+#include "program/mutex.h"
 #include "server/engine/admission.h"
 #include "server/engine/banding.h"
 #include "server/engine/caller.h"
@@ -77,17 +77,17 @@ class TileService {
 
   void ReadNext(const std::shared_ptr<Flight>& flight);
   void Complete(Flight& flight, const absl::StatusOr<Tile>& result);
-  // Keeps later requests from joining. Needs mutex_.
-  void Close(const Flight& flight);
+  // Keeps later requests from joining.
+  void Close(const Flight& flight) MANDEL_REQUIRES(mutex_);
 
   const bool shares_;
   Admission& admission_;
   const StartRender start_render_;
-  mutable std::mutex mutex_;  // Guards the rest.
-  TileCache cache_;
-  int64_t hits_ = 0;
-  int64_t misses_ = 0;
-  std::unordered_map<std::string_view, std::shared_ptr<Flight>> flights_;
+  mutable Mutex mutex_;
+  TileCache cache_ ABSL_GUARDED_BY(mutex_);
+  int64_t hits_ ABSL_GUARDED_BY(mutex_) = 0;
+  int64_t misses_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::unordered_map<std::string_view, std::shared_ptr<Flight>> flights_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace mandel

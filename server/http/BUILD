@@ -24,9 +24,9 @@ cc_unit(
         exclude = SOCKET_FILES,
     ),
     deps = [
-        "//program:status_macros",
         "//formats",
         "//program",
+        "//program:status_macros",
         "//server:service",
         "//server/engine",
         "//server/plan",

@@ -8,8 +8,8 @@
 #include <variant>
 
 #include "absl/strings/str_cat.h"
-#include "server/access/client_address.h"
 #include "formats/schema.h"
+#include "server/access/client_address.h"
 #include "server/http/replies.h"
 
 namespace mandel::http {

@@ -14,10 +14,10 @@
 #include "absl/log/absl_log.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "program/status_macros.h"
 #include "server/http/connection.h"
 #include "server/http/replies.h"
 #include "server/http/router.h"
-#include "program/status_macros.h"
 
 namespace mandel::http {
 namespace {

@@ -5,12 +5,12 @@
 
 #include "absl/strings/strip.h"
 #include "formats/schema.h"
-#include "server/http/tile_json.h"
+#include "program/status_macros.h"
 #include "server/http/public_url.h"
 #include "server/http/replies.h"
 #include "server/http/specs.h"
+#include "server/http/tile_json.h"
 #include "server/plan/field_error.h"
-#include "program/status_macros.h"
 
 // The bytes of //viewer:page.
 extern "C" const char page_start[], page_end[];
@@ -83,7 +83,9 @@ absl::StatusOr<Decision> Router::Get(Route route, const Request& request,
   }
   switch (route) {
     case Route::kTile: {
-      ASSIGN_OR_RETURN(v1::RenderTileRequest tile, ReadTile(absl::StripPrefix(target.path(), kTilesPrefix), target, service_.limits));
+      ASSIGN_OR_RETURN(
+          v1::RenderTileRequest tile,
+          ReadTile(absl::StripPrefix(target.path(), kTilesPrefix), target, service_.limits));
       ASSIGN_OR_RETURN(Plan plan, PlanTile(std::move(tile), service_.limits));
       return OrderUnlessHeld(Lane::kTile, std::move(plan), request, target);
     }

@@ -51,7 +51,8 @@ absl::Status ReadView(const Target& target, v1::RenderFrameRequest& frame) {
   const std::optional<std::string_view> bounds = target.Find("bounds");
   for (const char* key : {"re", "im", "radius"}) {
     if (target.Find(key).has_value() == bounds.has_value()) {
-      return absl::InvalidArgumentError(absl::StrCat(key, bounds ? " cannot go with bounds" : " is missing",
+      return absl::InvalidArgumentError(
+          absl::StrCat(key, bounds ? " cannot go with bounds" : " is missing",
                        ": a frame needs re, im and radius, or bounds"));
     }
     if (!bounds) RETURN_IF_ERROR(Set(*frame.mutable_centre(), key, target.Find(key)));
@@ -83,8 +84,9 @@ absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const T
   if (doubled) {
     const int64_t base = tile.has_size() ? tile.size() : kDefaultTileSize;
     if (std::ranges::count(kTileSizes, 2 * base) == 0) {
-      return FieldError("size", "must be, once @2x has doubled it, one of " + absl::StrJoin(kTileSizes, ", "),
-                        absl::StrCat(base));
+      return FieldError(
+          "size", "must be, once @2x has doubled it, one of " + absl::StrJoin(kTileSizes, ", "),
+          absl::StrCat(base));
     }
     tile.set_size(2 * base);
   }
@@ -103,7 +105,8 @@ absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target, const Pla
     const absl::Status status = schema::ReadRegion(*region, *frame.mutable_region());
     if (!status.ok()) return FieldError("region", status.message(), *region);
   }
-  for (const char* key : {"flip", "width", "height"}) RETURN_IF_ERROR(Set(frame, key, target.Find(key)));
+  for (const char* key : {"flip", "width", "height"})
+    RETURN_IF_ERROR(Set(frame, key, target.Find(key)));
   RETURN_IF_ERROR(ReadOptions(target, limits, *frame.mutable_options()));
   return frame;
 }

@@ -15,7 +15,8 @@ namespace mandel::http {
 // `address` is "{z}/{x}/{y}", perhaps "@2x", and ".png" or ".u32". Any other form is NOT_FOUND.
 absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const Target& target,
                                                const PlanLimits& limits = {});
-absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target, const PlanLimits& limits = {});
+absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target,
+                                                 const PlanLimits& limits = {});
 v1::FindMinibrotRequest ReadSearch(const Target& target);
 
 }  // namespace mandel::http

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "server/http/specs.h"
-#include "program/status_macros.h"
 #include "formats/schema.h"
+#include "program/status_macros.h"
+#include "server/http/specs.h"
 
 namespace mandel::http {
 namespace {
@@ -25,7 +25,8 @@ absl::StatusOr<std::string> TileJson(std::string_view public_url, const Target& 
   std::string url = absl::StrCat(public_url, "/tiles/{z}/{x}/{y}",
                                  plan.options.format() == v1::FORMAT_COUNTS ? ".u32?" : ".png?");
   const auto pass_on = [&](std::string_view key) {
-    if (const auto value = target.Find(key)) absl::StrAppend(&url, key, "=", EscapeValue(*value), "&");
+    if (const auto value = target.Find(key))
+      absl::StrAppend(&url, key, "=", EscapeValue(*value), "&");
   };
   pass_on("size");
   for (const schema::Field* option : schema::OptionFields()) pass_on(option->name());

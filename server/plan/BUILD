@@ -9,13 +9,13 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//program:status_macros",
+        "//formats",
         "//kernels:patch",
         "//kernels:tile_grid",
-        "//formats",
         "//kernels/exact",
         "//kernels/math",
-        "@conda//:absl",
+        "//program:status_macros",
         "//proto:messages",
+        "@conda//:absl",
     ],
 )

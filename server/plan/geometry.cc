@@ -7,9 +7,9 @@
 #include "absl/strings/str_cat.h"
 #include "formats/decimal.h"
 #include "kernels/exact/rational.h"
+#include "program/status_macros.h"
 #include "server/plan/field_error.h"
 #include "server/plan/options.h"
-#include "program/status_macros.h"
 
 namespace mandel {
 namespace {

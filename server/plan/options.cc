@@ -8,8 +8,8 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "server/plan/field_error.h"
 #include "program/status_macros.h"
+#include "server/plan/field_error.h"
 
 namespace mandel {
 namespace {
@@ -28,7 +28,8 @@ std::optional<Range> RangeOf(std::string_view name, const PlanLimits& limits) {
   return std::nullopt;
 }
 
-// An option that is added later has no default here, so that it stays out of older requests' records.
+// An option that is added later has no default here, so that it stays out of older requests'
+// records.
 v1::Options Defaults(int64_t zoom, const PlanLimits& limits) {
   v1::Options options;
   options.set_iterations(std::min(DefaultIterations(zoom), limits.max_iterations));
@@ -59,8 +60,9 @@ absl::Status CheckOption(const v1::Options& options, const schema::Field& field,
     if (range ? value >= range->least && value <= range->most : std::isfinite(value)) {
       return absl::OkStatus();
     }
-    const std::string rule = range ? absl::StrCat("must be from ", range->least, " to ", range->most)
-                                   : "must be a finite number";
+    const std::string rule = range
+                                 ? absl::StrCat("must be from ", range->least, " to ", range->most)
+                                 : "must be a finite number";
     return FieldError(field.name(), absl::StrReplaceAll(rule, {{"e+0", "e"}}), ShortestText(value));
   }
   if (field.enum_type() == nullptr) return absl::OkStatus();
@@ -115,7 +117,8 @@ absl::Status PlanColours(Plan& plan) {
 
 absl::Status CheckWhole(std::string_view name, int64_t value, const PlanLimits& limits) {
   if (name == "size" && std::ranges::count(kTileSizes, value) == 0) {
-    return FieldError(name, "must be one of " + absl::StrJoin(kTileSizes, ", "), absl::StrCat(value));
+    return FieldError(name, "must be one of " + absl::StrJoin(kTileSizes, ", "),
+                      absl::StrCat(value));
   }
   const Range range = RangeOf(name, limits).value_or(Range{0, UINT32_MAX});
   return CheckRange(name, value, std::llround(range.least), std::llround(range.most));
@@ -125,7 +128,8 @@ bool IsIgnored(const schema::Field& option, v1::Format format, const Palette* pa
   const std::string_view name = option.name();
   if (name == "palette" || name == "shading") return format == v1::FORMAT_COUNTS;
   if (name != "period" && name != "offset") return false;
-  return format == v1::FORMAT_COUNTS || palette == nullptr || palette->kind() != Paint::Kind::kGradient;
+  return format == v1::FORMAT_COUNTS || palette == nullptr ||
+         palette->kind() != Paint::Kind::kGradient;
 }
 
 void DescribeOptions(const PlanLimits& limits, v1::GetServerInfoResponse& info) {
@@ -159,7 +163,8 @@ absl::StatusOr<Plan> PlanOptions(const v1::Options& asked, int64_t zoom, const P
     RETURN_IF_ERROR(CheckOption(options, *field, limits));
   }
   if (options.antialias() > 1 && options.format() != v1::FORMAT_PNG) {
-    return FieldError("antialias", plan.palette ? "must be 1 for format png8" : "must be 1 for format counts",
+    return FieldError("antialias",
+                      plan.palette ? "must be 1 for format png8" : "must be 1 for format counts",
                       absl::StrCat(options.antialias()));
   }
   plan.whole.sampling.limit = options.iterations();

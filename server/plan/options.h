@@ -8,8 +8,8 @@
 
 #include "absl/status/statusor.h"
 #include "formats/schema.h"
-#include "server/plan/plan.h"
 #include "mandel/v1/renderer.pb.h"
+#include "server/plan/plan.h"
 
 namespace mandel {
 
@@ -27,8 +27,7 @@ int64_t DefaultIterations(int64_t zoom);
 
 // A plan that lacks only its geometry and record. `zoom` is the z of a tile as high as the view,
 // and sets the default iteration limit.
-absl::StatusOr<Plan> PlanOptions(const v1::Options& asked, int64_t zoom,
-                                 const PlanLimits& limits);
+absl::StatusOr<Plan> PlanOptions(const v1::Options& asked, int64_t zoom, const PlanLimits& limits);
 
 }  // namespace mandel
 

@@ -4,13 +4,13 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "formats/record.h"
 #include "kernels/exact/rational.h"
 #include "kernels/math/reference.h"
+#include "program/status_macros.h"
 #include "server/plan/field_error.h"
 #include "server/plan/geometry.h"
 #include "server/plan/options.h"
-#include "formats/record.h"
-#include "program/status_macros.h"
 
 namespace mandel {
 namespace {
@@ -118,8 +118,8 @@ absl::StatusOr<Plan> PlanFrame(v1::RenderFrameRequest frame, const PlanLimits& l
         absl::StrCat("must have at most ", limits.max_frame_pixels, " pixels on this server"),
         absl::StrCat(geometry.rect.width, "x", geometry.rect.height));
   }
-  ASSIGN_OR_RETURN(Plan plan,
-                   PlanView(geometry, frame.has_centre() ? "radius" : "bounds", frame.options(), limits));
+  ASSIGN_OR_RETURN(Plan plan, PlanView(geometry, frame.has_centre() ? "radius" : "bounds",
+                                       frame.options(), limits));
   *frame.mutable_options() = plan.options;
   plan.record = Record("frame", frame, kPixelVersion);
   return plan;

@@ -14,8 +14,8 @@
 #include "kernels/exact/reference_spec.h"
 #include "kernels/patch.h"
 #include "kernels/tile_grid.h"
-#include "server/plan/palette.h"
 #include "mandel/v1/renderer.pb.h"
+#include "server/plan/palette.h"
 
 namespace mandel {
 

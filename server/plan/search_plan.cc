@@ -7,10 +7,10 @@
 #include "formats/decimal.h"
 #include "kernels/exact/minibrot_search.h"
 #include "kernels/exact/rational.h"
+#include "program/status_macros.h"
 #include "server/plan/field_error.h"
 #include "server/plan/geometry.h"
 #include "server/plan/options.h"
-#include "program/status_macros.h"
 
 namespace mandel {
 namespace {
@@ -22,7 +22,8 @@ constexpr int64_t kPeriodsToShow = 500;
 
 }  // namespace
 
-absl::StatusOr<SearchPlan> SearchPlan::Create(const v1::FindMinibrotRequest& request, const PlanLimits& limits) {
+absl::StatusOr<SearchPlan> SearchPlan::Create(const v1::FindMinibrotRequest& request,
+                                              const PlanLimits& limits) {
   v1::Centre area;
   area.set_re(request.re());
   area.set_im(request.im());

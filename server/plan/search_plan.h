@@ -7,8 +7,8 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
-#include "server/plan/plan.h"
 #include "mandel/v1/renderer.pb.h"
+#include "server/plan/plan.h"
 
 namespace mandel {
 
@@ -20,7 +20,8 @@ using Minibrot = v1::FindMinibrotResponse;
 class SearchPlan {
  public:
   // An error is INVALID_ARGUMENT.
-  static absl::StatusOr<SearchPlan> Create(const v1::FindMinibrotRequest& request, const PlanLimits& limits);
+  static absl::StatusOr<SearchPlan> Create(const v1::FindMinibrotRequest& request,
+                                           const PlanLimits& limits);
   SearchPlan(SearchPlan&&) noexcept;
   ~SearchPlan();
 

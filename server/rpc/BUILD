@@ -11,8 +11,9 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//program:status_macros",
         "//formats",
+        "//program:mutex",
+        "//program:status_macros",
         "//proto:messages",
         "//server:service",
         "//server/access",

@@ -1,6 +1,6 @@
 // The bytes that gRPC had handed to the kernel for one client at some moment, and how many of them
-// have yet to arrive. gRPC tells neither, nor which socket it uses. It only reads, and owns
-// nothing.
+// have yet to arrive. gRPC has no interface for either, nor for which socket it uses, so this alone
+// looks for the socket in /proc/self/fd. It only reads, and owns nothing.
 
 #ifndef MANDEL_SERVER_RPC_BACKLOG_H_
 #define MANDEL_SERVER_RPC_BACKLOG_H_

@@ -6,31 +6,31 @@ OpenCalls::OpenCalls(Duration period)
     : watcher_([this, period](const std::stop_token& stop) { Watch(stop, period); }) {}
 
 void OpenCalls::Add(Member& call, const Caller& peer) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   calls_.insert(&call);
   call.connection_ = connections_.try_emplace({peer.address, peer.port}).first;
   ++call.connection_->second.calls;
 }
 
 void OpenCalls::Remove(Member& call) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   calls_.erase(&call);
   if (--call.connection_->second.calls == 0) connections_.erase(call.connection_);
   if (calls_.empty()) emptied_.notify_all();
 }
 
 void OpenCalls::WaitForNone(Duration time) {
-  std::unique_lock lock(mutex_);
-  emptied_.wait_for(lock, time, [this] { return calls_.empty(); });
+  Lock lock(mutex_);
+  emptied_.wait_for(lock, time, [this]() MANDEL_REQUIRES(mutex_) { return calls_.empty(); });
 }
 
 void OpenCalls::AbortAll() {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   for (Member* call : calls_) call->Abort();
 }
 
 void OpenCalls::Watch(const std::stop_token& stop, Duration period) {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   std::condition_variable_any pause;
   while (!pause.wait_for(lock, stop, period, [&stop] { return stop.stop_requested(); })) {
     const Clock::time_point now = Clock::now();

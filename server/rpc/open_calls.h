@@ -9,12 +9,12 @@
 #include <condition_variable>
 #include <cstddef>
 #include <map>
-#include <mutex>
 #include <string>
 #include <thread>
 #include <unordered_set>
 #include <utility>
 
+#include "program/mutex.h"
 #include "server/clock.h"
 #include "server/engine/caller.h"
 
@@ -65,10 +65,10 @@ class OpenCalls {
  private:
   void Watch(const std::stop_token& stop, Duration period);
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable emptied_;
-  std::unordered_set<Member*> calls_;  // Guarded by mutex_.
-  Connections connections_;            // Guarded by mutex_.
+  std::unordered_set<Member*> calls_ ABSL_GUARDED_BY(mutex_);
+  Connections connections_ ABSL_GUARDED_BY(mutex_);
   std::jthread watcher_;
 };
 

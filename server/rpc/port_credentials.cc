@@ -2,8 +2,9 @@
 
 #include <grpc/credentials.h>
 
-#include <mutex>
 #include <utility>
+
+#include "program/mutex.h"
 
 namespace mandel::rpc {
 namespace {
@@ -14,7 +15,7 @@ struct Fetcher {
   static grpc_ssl_certificate_config_reload_status Fetch(
       void* fetcher, grpc_ssl_server_certificate_config** config) {
     Fetcher& self = *static_cast<Fetcher*>(fetcher);
-    const std::scoped_lock lock(self.mutex);
+    const Lock lock(self.mutex);
     const std::shared_ptr<const TlsIdentity> tls = self.credentials.tls();
     if (std::exchange(self.given, tls) == tls) return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
     const grpc_ssl_pem_key_cert_pair pair = {tls->key.c_str(), tls->certificates.c_str()};
@@ -24,8 +25,8 @@ struct Fetcher {
   }
 
   const Credentials& credentials;
-  std::mutex mutex;
-  std::shared_ptr<const TlsIdentity> given;  // Guarded by mutex.
+  Mutex mutex;
+  std::shared_ptr<const TlsIdentity> given ABSL_GUARDED_BY(mutex);
 };
 
 class RenewingCredentials final : public grpc::ServerCredentials {

@@ -1,13 +1,13 @@
 #include "server/rpc/renderer_service.h"
 
-#include <grpcpp/impl/server_callback_handlers.h>
-
 #include <chrono>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "server/rpc/call.h"
 #include "server/rpc/messages.h"
+#include "server/rpc/raw_service.h"
 
 namespace mandel::rpc {
 namespace {
@@ -74,7 +74,9 @@ class MinibrotCall final : public UnaryCall<SearchCall> {
     if (const absl::Status status = TakeRequest(request); !status.ok()) return End(status);
     absl::StatusOr<SearchPlan> plan = SearchPlan::Create(request, service_.limits);
     if (!plan.ok()) return End(plan.status());
-    const auto reply = [this](const auto& found) { found.ok() ? Reply(*found) : End(found.status()); };
+    const auto reply = [this](const auto& found) {
+      found.ok() ? Reply(*found) : End(found.status());
+    };
     Run([&] { return service_.engine.FindMinibrot(*std::move(plan), reply, record_.caller); });
   }
 };
@@ -148,39 +150,22 @@ class InfoCall final : public Call {
   }
 };
 
-// It registers its methods as generated code does, but each as a stream both ways.
-class RendererService final : public grpc::Service {
- public:
-  RendererService(mandel::Service& service, OpenCalls& open_calls)
-      : service_(service), open_calls_(open_calls) {
-    Add<TileCall>("/mandel.v1.Renderer/RenderTile", Route::kTile);
-    Add<FrameCall>("/mandel.v1.Renderer/RenderFrame", Route::kFrame);
-    Add<MinibrotCall>("/mandel.v1.Renderer/FindMinibrot", Route::kMinibrot);
-    Add<InfoCall>("/mandel.v1.Renderer/GetServerInfo", Route::kInfo);
-  }
-
- private:
-  template <class Kind>
-  void Add(const char* method, Route route) {
-    using grpc::internal::RpcServiceMethod;
-    using Handler = grpc::internal::CallbackBidiHandler<grpc::ByteBuffer, grpc::ByteBuffer>;
-    AddMethod(new RpcServiceMethod(method, RpcServiceMethod::BIDI_STREAMING, nullptr));
-    MarkMethodRawCallback(methods_++, new Handler([this, route](auto* context) {
-                            Call* call = new Kind({service_, open_calls_, *context, route});
-                            call->Begin();
-                            return call;
-                          }));
-  }
-
-  mandel::Service& service_;
-  OpenCalls& open_calls_;
-  int methods_ = 0;
-};
-
 }  // namespace
 
 std::unique_ptr<grpc::Service> NewRendererService(Service& service, OpenCalls& open_calls) {
-  return std::make_unique<RendererService>(service, open_calls);
+  auto renderer = std::make_unique<RawService>();
+  const auto add = [&]<class Kind>(std::type_identity<Kind>, const char* method, Route route) {
+    renderer->Add(method, [&service, &open_calls, route](grpc::CallbackServerContext* context) {
+      Call* call = new Kind({service, open_calls, *context, route});
+      call->Begin();
+      return call;
+    });
+  };
+  add(std::type_identity<TileCall>(), "/mandel.v1.Renderer/RenderTile", Route::kTile);
+  add(std::type_identity<FrameCall>(), "/mandel.v1.Renderer/RenderFrame", Route::kFrame);
+  add(std::type_identity<MinibrotCall>(), "/mandel.v1.Renderer/FindMinibrot", Route::kMinibrot);
+  add(std::type_identity<InfoCall>(), "/mandel.v1.Renderer/GetServerInfo", Route::kInfo);
+  return renderer;
 }
 
 }  // namespace mandel::rpc

@@ -9,6 +9,7 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
+        "//program:mutex",
         "//program:text",
         "//server/engine",
         "@conda//:absl",

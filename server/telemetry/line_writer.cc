@@ -5,10 +5,11 @@
 #include <chrono>
 #include <condition_variable>
 #include <deque>
-#include <mutex>
 #include <string_view>
 #include <thread>
 #include <utility>
+
+#include "program/mutex.h"
 
 namespace mandel {
 namespace {
@@ -27,9 +28,9 @@ void WriteAll(int file, std::string_view text) {
 
 struct LineWriter::Backlog {
   void WriteTo(int file) {
-    std::unique_lock lock(mutex);
+    Lock lock(mutex);
     while (true) {
-      changed.wait(lock, [this] { return closed || !lines.empty(); });
+      changed.wait(lock, [this]() MANDEL_REQUIRES(mutex) { return closed || !lines.empty(); });
       if (closed) return;
       const std::string line = std::move(lines.front());
       lock.unlock();
@@ -40,10 +41,10 @@ struct LineWriter::Backlog {
     }
   }
 
-  std::mutex mutex;
+  Mutex mutex;
   std::condition_variable changed;
-  std::deque<std::string> lines;  // Guarded by mutex, as is the next. The first is being written.
-  bool closed = false;
+  std::deque<std::string> lines ABSL_GUARDED_BY(mutex);  // The first is being written.
+  bool closed ABSL_GUARDED_BY(mutex) = false;
 };
 
 LineWriter::LineWriter(int file) : backlog_(std::make_shared<Backlog>()) {
@@ -52,13 +53,13 @@ LineWriter::LineWriter(int file) : backlog_(std::make_shared<Backlog>()) {
 
 LineWriter::~LineWriter() {
   Flush();
-  const std::scoped_lock lock(backlog_->mutex);
+  const Lock lock(backlog_->mutex);
   backlog_->closed = true;
   backlog_->changed.notify_all();
 }
 
 bool LineWriter::Offer(std::string line) {
-  const std::scoped_lock lock(backlog_->mutex);
+  const Lock lock(backlog_->mutex);
   if (backlog_->lines.size() >= kMaxWaitingLines) return false;
   backlog_->lines.push_back(std::move(line));
   backlog_->changed.notify_all();
@@ -66,8 +67,10 @@ bool LineWriter::Offer(std::string line) {
 }
 
 void LineWriter::Flush() {
-  std::unique_lock lock(backlog_->mutex);
-  backlog_->changed.wait_for(lock, kLongestFlush, [this] { return backlog_->lines.empty(); });
+  Lock lock(backlog_->mutex);
+  backlog_->changed.wait_for(lock, kLongestFlush, [this]() MANDEL_REQUIRES(backlog_->mutex) {
+    return backlog_->lines.empty();
+  });
 }
 
 }  // namespace mandel

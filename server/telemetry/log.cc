@@ -69,7 +69,7 @@ void Log::Send(const absl::LogEntry& message) {
 
 bool Log::WithinRate(Kind kind) {
   const Clock::time_point now = Clock::now();
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   if (now >= second_end_) {
     second_end_ = now + std::chrono::seconds(1);
     lines_this_second_ = {};

@@ -10,9 +10,9 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <mutex>
 
 #include "absl/log/log_sink.h"
+#include "program/mutex.h"
 #include "server/telemetry/line_writer.h"
 #include "server/telemetry/log_line.h"
 #include "server/telemetry/request_record.h"
@@ -54,9 +54,9 @@ class Log final : private absl::LogSink {
   const Options options_;
   bool captures_ = false;
   std::atomic<int64_t> dropped_lines_ = 0;
-  std::mutex mutex_;
-  Clock::time_point second_end_;  // Guarded by mutex_, as is the next.
-  std::array<int, 3> lines_this_second_ = {};
+  Mutex mutex_;
+  Clock::time_point second_end_ ABSL_GUARDED_BY(mutex_);
+  std::array<int, 3> lines_this_second_ ABSL_GUARDED_BY(mutex_) = {};
   LineWriter writer_;
 };
 

@@ -79,11 +79,11 @@ KernelRun RunOurKernel(int side) {
   const size_t samples = patches * cuda::kSlotSamples;
   const auto orbits = Allocated<cuda::DeviceArray, std::byte>(samples * cuda::kOrbitBytes);
   const auto counts = Allocated<cuda::DeviceArray, uint32_t>(samples);
-  const auto rests = Allocated<cuda::DeviceArray, float>(samples);
+  const auto fractions = Allocated<cuda::DeviceArray, float>(samples);
   const auto tallies = Allocated<cuda::DeviceArray, cuda::Tally>(patches);
   const cuda::SlotArrays arrays = {.orbits = orbits.get(),
                                    .counts = counts.get(),
-                                   .rests = rests.get(),
+                                   .fractions = fractions.get(),
                                    .tallies = tallies.get()};
   const Streams streams;
   Must(cudaMemsetAsync(counts.get(), 0, samples * sizeof(uint32_t), streams[0]));

@@ -11,11 +11,11 @@
 #include "absl/strings/str_split.h"
 #include "program/command_line.h"
 #include "program/console.h"
+#include "program/status_macros.h"
 #include "program/values.h"
 #include "server/allocator.h"
 #include "server/devices/cuda/discovery.h"
 #include "server/devices/usable_cores.h"
-#include "program/status_macros.h"
 #include "tests/bench/rows.h"
 
 namespace mandel::bench {

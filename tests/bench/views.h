@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "tests/rig/specs.h"
 #include "tests/oracle/reference_cases.h"
+#include "tests/rig/specs.h"
 
 namespace mandel::bench {
 

@@ -157,6 +157,21 @@ TEST_P(EveryCallTest, OutlastsARestartOfAServerThatHasAnswered) {
   EXPECT_THAT(Call(client), IsOk());
 }
 
+TEST(ClientTest, DoesNotBelieveAServerThatDroppedAnOption) {
+  const FakeServer server(FakeServer::Serve("a picture without it"));
+  const Client client = Connect(server.address());
+  v1::RenderTileRequest tile;
+  v1::Options::GetReflection()->MutableUnknownFields(tile.mutable_options())->AddVarint(99, 1);
+  v1::RenderFrameRequest frame;
+  *frame.mutable_options() = tile.options();
+  const auto too_old = StatusIs(kUnimplemented, testing::HasSubstr("option with the number 99"));
+  EXPECT_THAT(client.RenderTile(tile), too_old);
+  EXPECT_THAT(client.SubmitTile(tile).Wait(), too_old);
+  std::string file;
+  EXPECT_THAT(client.RenderFrame(frame, AppendTo(file)), too_old);
+  EXPECT_EQ(file, "");
+}
+
 TEST(ClientTest, RefusesBadOptions) {
   EXPECT_THAT(Client::Create({.server = ""}), StatusIs(kInvalidArgument, HasSubstr("server")));
   EXPECT_THAT(Client::Create({.max_in_flight = 0}), StatusIs(kInvalidArgument));

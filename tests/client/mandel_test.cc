@@ -5,10 +5,10 @@
 #include "gmock/gmock.h"
 #include "google/protobuf/text_format.h"
 #include "gtest/gtest.h"
+#include "program/version.h"
 #include "tests/client/fake_server.h"
 #include "tests/rig/scratch_folder.h"
 #include "tests/rig/shell.h"
-#include "program/version.h"
 
 namespace mandel {
 namespace {

@@ -46,10 +46,10 @@ cc_test(
     deps = [
         ":relay",
         ":rig",
-        "//formats/location",
-        "//formats/png",
         "//client/spread",
         "//client/zoom",
+        "//formats/location",
+        "//formats/png",
         "@conda//:absl",
         "@conda//:gtest_main",
         "@conda//:mpfr",

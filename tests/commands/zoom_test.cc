@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "client/zoom/radii.h"
 #include "formats/location/png_record.h"
 #include "formats/png/chunks.h"
-#include "client/zoom/radii.h"
 #include "gmock/gmock.h"
 #include "tests/commands/relay.h"
 #include "tests/commands/rig.h"

@@ -144,12 +144,14 @@ std::vector<FrameSpec> VeryDeepViews() {
   SearchPlan search = SearchPlan::Create(SearchAround({"0", "1", "1e-170"}), {}).value();
   while (!search.Advance()) {
   }
-  return {
-      {.view = ViewOf(*search.Result()), .width = 41, .height = 37, .options = {.iterations = 90'000}},
-      View("0", "1", "1e-1000", 33, 21),
-      View("-2", "0", "1e-330", 17, 16),
-      View("-1.940276585906", "-0.000150634301", "1e-12", 67, 45, {.iterations = 3000}),
-      View("-1.9", "0", "1e-40", 700, 3, {.iterations = 700})};
+  return {{.view = ViewOf(*search.Result()),
+           .width = 41,
+           .height = 37,
+           .options = {.iterations = 90'000}},
+          View("0", "1", "1e-1000", 33, 21),
+          View("-2", "0", "1e-330", 17, 16),
+          View("-1.940276585906", "-0.000150634301", "1e-12", 67, 45, {.iterations = 3000}),
+          View("-1.9", "0", "1e-40", 700, 3, {.iterations = 700})};
 }
 
 TEST(GpuDeepTest, VeryDeepViewsGiveTheCpusBytes) {

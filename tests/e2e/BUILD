@@ -26,8 +26,8 @@ cc_library(
     hdrs = ["requests.h"],
     visibility = ["//tests:__subpackages__"],
     deps = [
-        "//program:status_macros",
         "//client",
+        "//program:status_macros",
         "//server/plan",
         "//tests/rig:specs",
         "@conda//:absl",

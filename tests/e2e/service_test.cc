@@ -210,6 +210,34 @@ TEST_F(ServiceTest, BadInputGetsItsStatusAndNamesTheField) {
   EXPECT_EQ(client_.GetServerInfo()->activity().renders(), 0U);
 }
 
+// As a newer client would send it.
+void AddField99(google::protobuf::Message& message) {
+  message.GetReflection()->MutableUnknownFields(&message)->AddVarint(99, 1);
+}
+
+TEST_F(ServiceTest, AnUnknownFieldIsRefusedAtAnyDepth) {
+  const auto refused = [](const std::string& type) {
+    return StatusIs(StatusCode::kInvalidArgument, StartsWith("field 99 of mandel.v1." + type));
+  };
+  v1::RenderTileRequest tile = ToMessage(kTile);
+  AddField99(*tile.mutable_options());
+  EXPECT_THAT(client_.RenderTile(tile), refused("Options"));
+  v1::RenderFrameRequest frame = ToMessage(View("0", "0", "1", 8, 8));
+  AddField99(*frame.mutable_centre());
+  EXPECT_THAT(client_.RenderFrame(frame, {}), refused("Centre"));
+  v1::FindMinibrotRequest search = SearchAround({"0", "0", "1"});
+  AddField99(search);
+  EXPECT_THAT(client_.FindMinibrot(search), refused("FindMinibrotRequest"));
+}
+
+TEST_F(ServiceTest, ATileEchoesTheOptionsInForce) {
+  const TileSpec tile = {3, "3", "2", 64, {.palette = " Gray", .period = 3}};
+  const v1::Options options = client_.RenderTile(ToMessage(tile)).value().options();
+  EXPECT_EQ(options.iterations(), 1750U);
+  EXPECT_EQ(options.palette(), "gray");
+  EXPECT_FALSE(options.has_period());
+}
+
 TEST_F(ServiceTest, CommandWritesAPictureAndARefusalLeavesItAlone) {
   const ScratchFolder folder;
   const Arguments mandel = {"client/mandel", "--server", server_.address()};

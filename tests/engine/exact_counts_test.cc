@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "gmock/gmock.h"
 #include "formats/decimal.h"
+#include "gmock/gmock.h"
 #include "kernels/exact/rational.h"
 #include "tests/engine/rig.h"
 #include "tests/oracle/exact_view.h"

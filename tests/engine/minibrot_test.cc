@@ -134,7 +134,8 @@ TEST(MinibrotTest, NoLowerPeriodLiesInAWideView) {
 
 TEST(MinibrotTest, DeepInACuspItGivesUpAfterAboutOneOrbit) {
   constexpr int kSteps = 32'000;
-  SearchPlan plan = SearchPlan::Create(SearchAround({"0.25", "0", "1e-60"}), {.max_iterations = kSteps}).value();
+  SearchPlan plan =
+      SearchPlan::Create(SearchAround({"0.25", "0", "1e-60"}), {.max_iterations = kSteps}).value();
   int turns = 0;
   while (!plan.Advance()) ++turns;
   EXPECT_THAT(plan.Result(), StatusIs(absl::StatusCode::kNotFound));

@@ -54,7 +54,8 @@ std::vector<Request> Requests(const RenderOptions& look) {
 std::string PixelsOf(const std::string& file, Format format) {
   if (format == Format::kCounts) return file;
   std::string pixels;
-  for (const oracle::Rgb& rgb : oracle::DecodePng(file).pixels) pixels.append(rgb.begin(), rgb.end());
+  for (const oracle::Rgb& rgb : oracle::DecodePng(file).pixels)
+    pixels.append(rgb.begin(), rgb.end());
   return pixels;
 }
 
@@ -62,16 +63,19 @@ TEST(PixelVersionTest, PixelsChangeOnlyWithTheVersion) {
   const auto engine = CpuEngine();
   std::ifstream known("tests/engine/" + kFile);
   // NOLINTNEXTLINE(concurrency-mt-unsafe)
-  std::ofstream made(absl::StrCat(absl::NullSafeStringView(getenv("TEST_UNDECLARED_OUTPUTS_DIR")), "/", kFile));
+  std::ofstream made(
+      absl::StrCat(absl::NullSafeStringView(getenv("TEST_UNDECLARED_OUTPUTS_DIR")), "/", kFile));
   for (const RenderOptions& look : Looks()) {
     for (const Request& request : Requests(look)) {
       const std::string pixels = PixelsOf(RenderOn(*engine, request).value().bytes, look.format);
-      const std::string line = absl::StrCat(absl::ComputeCrc32c(pixels), " ", MustPlan(request).record);
+      const std::string line =
+          absl::StrCat(absl::ComputeCrc32c(pixels), " ", MustPlan(request).record);
       made << line << "\n";
       std::string expected;
       std::getline(known, expected);
-      EXPECT_EQ(line, expected) << "If these pixels were meant to change, raise kPixelVersion, and take "
-                                << kFile << " from this test's outputs";
+      EXPECT_EQ(line, expected)
+          << "If these pixels were meant to change, raise kPixelVersion, and take " << kFile
+          << " from this test's outputs";
     }
   }
 }

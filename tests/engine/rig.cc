@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "absl/log/absl_check.h"
-#include "server/devices/cpu_device.h"
 #include "program/status_macros.h"
+#include "server/devices/cpu_device.h"
 
 namespace mandel {
 

@@ -9,8 +9,8 @@ cc_test(
     srcs = glob(["*.cc"]),
     data = ["version-1.png"],
     deps = [
-        "//formats/location",
         "//formats",
+        "//formats/location",
         "//formats/png",
         "//formats/png:encoder",
         "//kernels/exact",

@@ -1,10 +1,9 @@
-#include "formats/png/encoder.h"
-
 #include <algorithm>
 #include <cstring>
 #include <random>
 #include <vector>
 
+#include "formats/png/encoder.h"
 #include "gtest/gtest.h"
 #include "tests/oracle/picture.h"
 

@@ -51,9 +51,9 @@ cc_library(
 fuzz_subject(
     name = "decimal",
     deps = [
-        "//program",
         "//formats",
         "//kernels/exact",
+        "//program",
         "@conda//:mpfr",
     ],
 )
@@ -82,10 +82,10 @@ cc_library(
     hdrs = ["reading.h"],
     deps = [
         ":subject",
-        "//program:text",
-        "//formats/location",
         "//formats",
+        "//formats/location",
         "//kernels/exact",
+        "//program:text",
         "@conda//:absl",
     ],
 )
@@ -94,8 +94,8 @@ fuzz_subject(
     name = "location",
     deps = [
         ":reading",
-        "//formats/location",
         "//formats",
+        "//formats/location",
         "//kernels/exact",
         "//server/plan",
         "//tests/rig:specs",

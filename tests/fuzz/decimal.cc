@@ -9,9 +9,9 @@
 #include <optional>
 
 #include "absl/strings/str_replace.h"
-#include "program/values.h"
 #include "kernels/exact/rational.h"
 #include "program/status_macros.h"
+#include "program/values.h"
 #include "tests/fuzz/refusal.h"
 #include "tests/fuzz/subject.h"
 

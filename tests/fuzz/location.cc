@@ -1,14 +1,14 @@
 // The text files that users trade. Each input goes to every reader: .kfr, .f3.toml, link and .map.
 
 #include "absl/strings/str_replace.h"
+#include "formats/decimal.h"
 #include "formats/location/f3_toml.h"
 #include "formats/location/kfr.h"
 #include "formats/location/link.h"
 #include "formats/location/palette_map.h"
-#include "formats/decimal.h"
 #include "kernels/exact/rational.h"
-#include "server/plan/plan.h"
 #include "program/status_macros.h"
+#include "server/plan/plan.h"
 #include "tests/fuzz/reading.h"
 #include "tests/fuzz/subject.h"
 #include "tests/rig/specs.h"

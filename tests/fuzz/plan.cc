@@ -11,8 +11,8 @@
 #include "absl/strings/str_split.h"
 #include "formats/decimal.h"
 #include "kernels/exact/rational.h"
-#include "server/plan/search_plan.h"
 #include "program/status_macros.h"
+#include "server/plan/search_plan.h"
 #include "tests/fuzz/refusal.h"
 #include "tests/fuzz/subject.h"
 #include "tests/rig/specs.h"
@@ -174,7 +174,8 @@ absl::Status CheckOptions(const Request& request, const Plan& plan) {
   REQUIRE(request.Whole("iterations").value_or(limit) == limit);
   REQUIRE(options.antialias() == request.Whole("antialias").value_or(1));
   REQUIRE(std::cmp_equal(options.antialias(), plan.whole.sampling.antialias));
-  REQUIRE(options.antialias() >= 1 && options.antialias() <= (options.format() == v1::FORMAT_PNG ? 4U : 1U));
+  REQUIRE(options.antialias() >= 1 &&
+          options.antialias() <= (options.format() == v1::FORMAT_PNG ? 4U : 1U));
   REQUIRE((plan.palette == nullptr) == (options.format() == v1::FORMAT_COUNTS));
   if (options.format() == v1::FORMAT_PNG8) {
     REQUIRE(options.shading() != v1::SHADING_RELIEF && options.palette() != "cosine");
@@ -205,8 +206,8 @@ absl::StatusOr<Verdict> Check(std::string_view input) {
     const std::pair<std::string, std::string> pair = absl::StrSplit(field, absl::MaxSplits('=', 1));
     request.fields[pair.first] = pair.second;
   }
-  const absl::StatusOr<SearchPlan> search =
-      SearchPlan::Create(SearchAround({request.Text("re"), request.Text("im"), request.Text("radius")}), kLimits);
+  const absl::StatusOr<SearchPlan> search = SearchPlan::Create(
+      SearchAround({request.Text("re"), request.Text("im"), request.Text("radius")}), kLimits);
   if (!search.ok()) RETURN_IF_ERROR(CheckRefusal(search.status(), kFieldNames).status());
 
   const absl::StatusOr<Plan> plan = PlanOf(request);

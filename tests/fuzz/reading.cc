@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_join.h"
-#include "program/text.h"
 #include "formats/decimal.h"
+#include "program/text.h"
 
 namespace mandel::fuzz {
 namespace {
@@ -24,7 +24,8 @@ std::string Describe(const Reading& reading) {
   const auto& [re, im, radius] = reading->centre;
   const auto text = [](const auto& message) { return message ? message->ShortDebugString() : ""; };
   const cli::Size size = reading->size.value_or(cli::Size());
-  return absl::StrJoin(std::tuple(re, im, radius, text(reading->bounds), text(reading->tile), text(reading->region), size.width, size.height, reading->flip,
+  return absl::StrJoin(std::tuple(re, im, radius, text(reading->bounds), text(reading->tile),
+                                  text(reading->region), size.width, size.height, reading->flip,
                                   absl::StrJoin(reading->options, "&", absl::PairFormatter("="))),
                        " ");
 }

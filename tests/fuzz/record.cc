@@ -2,10 +2,10 @@
 
 #include "formats/location/png_record.h"
 #include "formats/png/chunks.h"
+#include "program/status_macros.h"
 #include "server/http/specs.h"
 #include "server/http/target.h"
 #include "server/plan/plan.h"
-#include "program/status_macros.h"
 #include "tests/fuzz/reading.h"
 #include "tests/fuzz/subject.h"
 
@@ -25,14 +25,16 @@ std::string QueryOf(const Location& place) {
   if (!place.tile) absl::StrAppend(&query, "x", place.size->height);
   if (place.bounds) {
     const v1::Bounds& bounds = *place.bounds;
-    absl::StrAppend(&query, "&bounds=", bounds.left(), ",", bounds.right(), ",", bounds.bottom(), ",", bounds.top());
+    absl::StrAppend(&query, "&bounds=", bounds.left(), ",", bounds.right(), ",", bounds.bottom(),
+                    ",", bounds.top());
   } else {
     const auto& [re, im, radius] = place.centre;
     absl::StrAppend(&query, "&re=", re, "&im=", im, "&radius=", radius);
   }
   if (place.region) {
     const v1::Region& region = *place.region;
-    absl::StrAppend(&query, "&region=", region.x(), ",", region.y(), ",", region.width(), ",", region.height());
+    absl::StrAppend(&query, "&region=", region.x(), ",", region.y(), ",", region.width(), ",",
+                    region.height());
   }
   for (const auto& [name, value] : place.options) {
     absl::StrAppend(&query, "&", name, "=", http::EscapeValue(value));
@@ -44,9 +46,9 @@ std::string QueryOf(const Location& place) {
 absl::StatusOr<Plan> PlanOf(const Location& place) {
   ASSIGN_OR_RETURN(const http::Target target, http::Target::Parse("/?" + QueryOf(place)));
   if (place.tile) {
-    const std::string path = absl::StrCat(place.tile->z(), "/", place.tile->x(), "/", place.tile->y(), ".png");
-    ASSIGN_OR_RETURN(v1::RenderTileRequest tile,
-                     http::ReadTile(path, target));
+    const std::string path =
+        absl::StrCat(place.tile->z(), "/", place.tile->x(), "/", place.tile->y(), ".png");
+    ASSIGN_OR_RETURN(v1::RenderTileRequest tile, http::ReadTile(path, target));
     return PlanTile(std::move(tile), {});
   }
   ASSIGN_OR_RETURN(v1::RenderFrameRequest frame, http::ReadFrame(target));
@@ -94,18 +96,22 @@ Subject MakeSubject() {
   const std::string tile =
       R"({"version":1,"pixel_version":1,"tile":{"z":3,"x":"5","y":"2","size":256},)"
       R"("options":{"iterations":1750,"format":"png8","palette":"dusk","period":512.0}})";
-  return {
-      .check = Check,
-      .seeds = {tile, HeadOf(tile) + png::MakeChunk("IDAT", "pixels"),
-                (R"({"version":1,"pixel_version":1,"frame":{"centre":{"re":"0","im":"1",)"
-                 R"("radius":"1e-300"},"width":640,"height":480,"flip":true},"options":{)"
-                 R"("palette":"001f3f,ff851b","offset":-0.25,"shading":"banded","antialias":1}})"),
-                (R"({"version":1,"pixel_version":7,"frame":{"bounds":{"left":"-2","right":"0.47",)"
-                 R"("bottom":"-1.12","top":"1.12"},"width":512,"height":256,"flip":false,)"
-                 R"("region":{"x":500,"y":0,"width":12,"height":256}},"options":{}})")},
-      .words = {"{",       "}",      "[",      "]",    "\"",    ",",        ":", "\\u0000",
-                "\\ud800", "\\n",    "\u00E9", "null", "true",  "{}",       "2", "4",
-                "32768",   "relief", "gray",   "tile", "frame", "\"a\":0,", " "}};
+  return {.check = Check,
+          .seeds =
+              {// Mostly values, so that more of its mutants keep their keys.
+               absl::StrCat(R"({"version":1,"pixel_version":1,"frame":{"centre":{"re":"0.)",
+                            std::string(200, '3'),
+                            R"(","im":"0","radius":"1"},"width":9,"height":9}})"),
+               tile, HeadOf(tile) + png::MakeChunk("IDAT", "pixels"),
+               (R"({"version":1,"pixel_version":1,"frame":{"centre":{"re":"0","im":"1",)"
+                R"("radius":"1e-300"},"width":640,"height":480,"flip":true},"options":{)"
+                R"("palette":"001f3f,ff851b","offset":-0.25,"shading":"banded","antialias":1}})"),
+               (R"({"version":1,"pixel_version":7,"frame":{"bounds":{"left":"-2","right":"0.47",)"
+                R"("bottom":"-1.12","top":"1.12"},"width":512,"height":256,"flip":false,)"
+                R"("region":{"x":500,"y":0,"width":12,"height":256}},"options":{}})")},
+          .words = {"{",       "}",      "[",      "]",    "\"",    ",",        ":", "\\u0000",
+                    "\\ud800", "\\n",    "\u00E9", "null", "true",  "{}",       "2", "4",
+                    "32768",   "relief", "gray",   "tile", "frame", "\"a\":0,", " "}};
 }
 
 }  // namespace mandel::fuzz

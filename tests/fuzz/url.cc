@@ -6,10 +6,10 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "formats/schema.h"
+#include "program/status_macros.h"
 #include "server/http/public_url.h"
 #include "server/http/specs.h"
 #include "server/http/target.h"
-#include "program/status_macros.h"
 #include "tests/fuzz/refusal.h"
 #include "tests/fuzz/subject.h"
 
@@ -60,8 +60,9 @@ absl::StatusOr<std::string> Read(std::string_view path, const Target& target) {
   REQUIRE(frame.has_bounds() == !!target.Find("bounds"));
   REQUIRE(frame.has_region() == !!target.Find("region"));
   const v1::Centre& centre = frame.centre();
-  REQUIRE(frame.has_bounds() || (centre.re() == target.Find("re") && centre.im() == target.Find("im") &&
-                      centre.radius() == target.Find("radius")));
+  REQUIRE(frame.has_bounds() ||
+          (centre.re() == target.Find("re") && centre.im() == target.Find("im") &&
+           centre.radius() == target.Find("radius")));
   return frame.ShortDebugString();
 }
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "absl/strings/str_replace.h"
-#include "program/credential_files.h"
 #include "gmock/gmock.h"
+#include "program/credential_files.h"
 #include "server/access/client_address.h"
 #include "server/access/credentials.h"
 #include "tests/operations/authority.h"

@@ -36,8 +36,9 @@ class ReleasedLibraryTest : public testing::Test {
        .retry = mandel::RetryOptions{.max_attempts = 2,
                                      .initial_backoff = absl::Milliseconds(1),
                                      .max_backoff = absl::Seconds(1)},
-       .tls = mandel::TlsOptions{
-           .enabled = false, .ca_file = "", .cert_file = "", .key_file = "", .server_name = ""},
+       .tls =
+           mandel::TlsOptions{
+               .enabled = false, .ca_file = "", .cert_file = "", .key_file = "", .server_name = ""},
        .token = ""});
   const absl::Duration timeout_ = absl::Minutes(1);
 };

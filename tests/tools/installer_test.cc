@@ -32,7 +32,8 @@ class InstallerTest : public ::testing::Test {
   InstallerTest() {
     sandbox_.CheckOut("tools/environment.sh");
     std::filesystem::create_directory(sandbox_.checkout() / "tools/environments");
-    std::ofstream(sandbox_.checkout() / "tools/environments/build.yml") << "dependencies:\n  - tool=1  # why\n";
+    std::ofstream(sandbox_.checkout() / "tools/environments/build.yml")
+        << "dependencies:\n  - tool=1  # why\n";
   }
 
   void Install(const std::string& installer, const std::string& body = kFakeInstaller) {

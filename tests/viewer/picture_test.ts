@@ -59,6 +59,12 @@ describe("A picture", () => {
     assert.ok(Math.abs(camera.zoom - 32_768 - Math.log2(400 / 256)) < 1e-6);
   });
 
+  it("is refused if its record has a key that is unknown", async () => {
+    await assertRefused(open(pngOf({ tile: TILE, options: { formula: "celtic" } })), /“formula”/);
+    await assertRefused(open(pngOf({ tile: { ...TILE, turn: 3 } })), /newer Mandel.*“turn”/);
+    await assertRefused(open(pngOf({ tile: TILE, layers: [] })), /“layers”/);
+  });
+
   it("opens on its centre, with every digit", async () => {
     const centre = { re: `-1.${"7".repeat(9800)}`, im: "+.25", radius: "1.5E-9800" };
     const frame = { centre, width: 64, height: 48, flip: false };
@@ -96,7 +102,7 @@ describe("A picture", () => {
   it("names the options that this server lacks, and keeps the rest", async () => {
     const options = { palette: "neon", iterations: 1e9, period: 9 };
     const { link, remark } = await open(pngOf({ tile: TILE, options }));
-    assert.match(remark, /palette must be .*neon.* iterations must be/);
+    assert.match(remark, /iterations must be .* palette must be .*neon/);
     assert.deepEqual([link.view.options.period, link.pinned], [9, false]);
   });
 

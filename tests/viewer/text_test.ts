@@ -99,7 +99,7 @@ describe("A link", () => {
       "#re=%zz&palette=ember&period=0&offset=&shading=flat&antialias=5&iterations=1e9",
     );
     const fields = problems.map((problem) => problem.split(" ")[0]);
-    assert.deepEqual(fields, ["re", "period", "offset", "shading", "antialias", "iterations"]);
+    assert.deepEqual(fields, ["re", "iterations", "period", "offset", "shading", "antialias"]);
     assert.equal(view.options.palette, "ember");
   });
 });

@@ -103,7 +103,9 @@ function parseJson(text: string): unknown {
 function checkKeys(object: unknown, name: string, known: Readonly<Record<string, string>>): void {
   for (const [key, value] of Object.entries(fieldsOf(object))) {
     if (!known[name]?.split(" ").includes(key)) {
-      throw new InputError(`is from a newer Mandel: its record has ${quote(key)}, which is unknown here.`);
+      throw new InputError(
+        `is from a newer Mandel: its record has ${quote(key)}, which is unknown here.`,
+      );
     }
     if (key in known) checkKeys(value, key, known);
   }

@@ -12,7 +12,12 @@ export function defaultOptions({ defaults }: ServerInfo): Options {
 }
 
 /** An option's values, if they are few enough to list. */
-export function choicesOf({ type, choices, least = 0, most = Infinity }: OptionInfo): readonly string[] {
+export function choicesOf({
+  type,
+  choices,
+  least = 0,
+  most = Infinity,
+}: OptionInfo): readonly string[] {
   if (type !== "uint32" || most - least >= 8) return choices;
   return Array.from({ length: most - least + 1 }, (_, i) => `${least + i}`);
 }

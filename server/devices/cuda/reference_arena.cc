@@ -18,6 +18,7 @@ size_t Footprint(const Reference& reference) { return (reference.bytes() + 127) 
 absl::StatusOr<std::shared_ptr<ReferenceArena>> ReferenceArena::Create(size_t bytes) {
   std::shared_ptr<ReferenceArena> arena(new ReferenceArena(bytes));
   RETURN_IF_ERROR(Allocate(arena->memory_, bytes));
+  const Lock lock(arena->mutex_);
   RETURN_IF_ERROR(Allocate(arena->staging_, kStagingBytes));
   RETURN_IF_ERROR(cuda::Create(arena->uploaded_, kForWaiting));
   return arena;
@@ -69,7 +70,7 @@ ReferenceArena::Lease ReferenceArena::Lend(Copy& copy) {
   ++copy.leases;
   copy.last_use = ++uses_;
   return {&copy.view, [this, &copy](const ReferenceView*) {
-            const std::scoped_lock lock(mutex_);
+            const Lock lock(mutex_);
             --copy.leases;
             released_.notify_all();
           }};
@@ -77,7 +78,7 @@ ReferenceArena::Lease ReferenceArena::Lend(Copy& copy) {
 
 absl::StatusOr<ReferenceArena::Lease> ReferenceArena::Acquire(
     const std::shared_ptr<const Reference>& reference, cudaStream_t stream) {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   std::erase_if(copies_, [](const auto& copy) {
     return copy.second.leases == 0 && copy.second.original.expired();
   });
@@ -97,7 +98,7 @@ absl::StatusOr<ReferenceArena::Lease> ReferenceArena::Acquire(
 }
 
 void ReferenceArena::AwaitRoom() {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   // NOLINTNEXTLINE(bugprone-spuriously-wake-up-functions): the caller tries again in any case.
   released_.wait_for(lock, std::chrono::milliseconds(1));
 }

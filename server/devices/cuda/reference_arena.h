@@ -11,12 +11,12 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "kernels/math/reference.h"
+#include "program/mutex.h"
 #include "server/devices/cuda/handles.h"
 
 namespace mandel::cuda {
@@ -50,21 +50,20 @@ class ReferenceArena {
 
   explicit ReferenceArena(size_t bytes) : bytes_(bytes) {}
 
-  // These need mutex_.
-  std::optional<size_t> MakeRoom(size_t bytes);
+  std::optional<size_t> MakeRoom(size_t bytes) MANDEL_REQUIRES(mutex_);
   template <class T>
-  absl::StatusOr<const T*> Upload(const std::vector<T>& values, size_t& offset,
-                                  cudaStream_t stream);
-  Lease Lend(Copy& copy);
+  absl::StatusOr<const T*> Upload(const std::vector<T>& values, size_t& offset, cudaStream_t stream)
+      MANDEL_REQUIRES(mutex_);
+  Lease Lend(Copy& copy) MANDEL_REQUIRES(mutex_);
 
   const size_t bytes_;
   DeviceArray<std::byte> memory_;
-  std::mutex mutex_;  // Guards the rest.
+  Mutex mutex_;
   std::condition_variable released_;
-  PinnedArray<std::byte> staging_;
-  Event uploaded_;
-  std::map<size_t, Copy> copies_;  // By offset.
-  uint64_t uses_ = 0;
+  PinnedArray<std::byte> staging_ ABSL_GUARDED_BY(mutex_);
+  Event uploaded_ ABSL_GUARDED_BY(mutex_);
+  std::map<size_t, Copy> copies_ ABSL_GUARDED_BY(mutex_);  // By offset.
+  uint64_t uses_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace mandel::cuda

@@ -6,7 +6,6 @@
 #include <condition_variable>
 #include <cstdlib>
 #include <future>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
@@ -15,6 +14,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
+#include "program/mutex.h"
 #include "server/devices/cuda/discovery.h"
 #include "server/devices/cuda/priority_brake.h"
 #include "server/devices/cuda/slot_stream.h"
@@ -67,7 +67,7 @@ class StreamPool final : public Device {
 
   ~StreamPool() override {
     {
-      const std::scoped_lock lock(mutex_);
+      const Lock lock(mutex_);
       stopping_ = true;
     }
     stopped_.notify_all();
@@ -83,13 +83,13 @@ class StreamPool final : public Device {
   }
 
   void Wake(Lane lane) override {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     WakeOne(lane);
   }
 
   DeviceInfo info() const override {
     DeviceInfo info = info_;
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     for (const Driver& driver : drivers_) info.busy += driver.round_started.has_value();
     return info;
   }
@@ -115,8 +115,8 @@ class StreamPool final : public Device {
     std::optional<Clock::time_point> round_started;  // Guarded by mutex_.
   };
 
-  // Streams that are awake look for patches after every round. Needs mutex_.
-  void WakeOne(Lane lane) {
+  // Streams that are awake look for patches after every round.
+  void WakeOne(Lane lane) MANDEL_REQUIRES(mutex_) {
     for (Driver& driver : drivers_) {
       if (driver.asleep && driver.most.of(lane) > 0) {
         driver.asleep = false;
@@ -126,8 +126,8 @@ class StreamPool final : public Device {
     }
   }
 
-  // Needs mutex_, and the driver's own thread.
-  static void NoteRoom(Driver& driver) {
+  // Needs the driver's own thread.
+  void NoteRoom(Driver& driver) MANDEL_REQUIRES(mutex_) {
     const SlotStream& stream = *driver.stream;
     const int free = stream.capacity() - stream.Held();
     driver.room = {std::min(free, driver.most.tiles - stream.Held(Lane::kTile)),
@@ -136,7 +136,7 @@ class StreamPool final : public Device {
 
   // Takes patches of `lane` until the stream holds `enough` of them or has no room. Needs mutex_,
   // so that no Wake falls between finding nothing and going to sleep.
-  void Fill(Driver& driver, Lane lane, int enough = kMaxSlots) {
+  void Fill(Driver& driver, Lane lane, int enough = kMaxSlots) MANDEL_REQUIRES(mutex_) {
     if (driver.most.of(lane) == 0) return;
     Demand demand = {info_.name, kSlotSamples};
     // So that a few large and slow tiles cannot take every slot.
@@ -152,7 +152,7 @@ class StreamPool final : public Device {
     WakeOne(lane);  // There may be more.
   }
 
-  void Fill(Driver& driver) {
+  void Fill(Driver& driver) MANDEL_REQUIRES(mutex_) {
     if (drivers_.size() == 1) {  // Tiles go first, but frames keep one slot.
       Fill(driver, Lane::kFrame, 1);
       Fill(driver, Lane::kTile);
@@ -163,8 +163,8 @@ class StreamPool final : public Device {
     }
   }
 
-  // When the driver may begin a round. Needs mutex_.
-  Clock::time_point NextStart(const Driver& driver, Clock::time_point now) {
+  // When the driver may begin a round.
+  Clock::time_point NextStart(const Driver& driver, Clock::time_point now) MANDEL_REQUIRES(mutex_) {
     if (!driver.high_priority()) return now;
     Clock::time_point low_since = now;
     bool high_round_is_open = false;
@@ -181,17 +181,19 @@ class StreamPool final : public Device {
   absl::Status Drive(Driver& driver) {
     pthread_setname_np(pthread_self(), "mandel-stream");
     RETURN_IF_ERROR(Check(cudaSetDevice(ordinal_)));
-    std::unique_lock lock(mutex_);
+    Lock lock(mutex_);
     while (!stopping_) {
       Fill(driver);
       if (driver.stream->Held() == 0) {
         driver.asleep = true;
-        driver.woken.wait(lock, [&] { return !driver.asleep || stopping_; });
+        driver.woken.wait(lock,
+                          [&]() MANDEL_REQUIRES(mutex_) { return !driver.asleep || stopping_; });
         continue;
       }
       const Clock::time_point now = Clock::now();
       if (const Clock::time_point start = NextStart(driver, now); start > now) {
-        driver.woken.wait_until(lock, start, [this] { return stopping_; });
+        driver.woken.wait_until(lock, start,
+                                [this]() MANDEL_REQUIRES(mutex_) { return stopping_; });
         continue;
       }
       driver.round_started = now;
@@ -209,8 +211,9 @@ class StreamPool final : public Device {
   absl::Status Watch() {
     constexpr int kChecks = 30;
     std::vector<std::pair<std::optional<Clock::time_point>, int>> seen(drivers_.size());
-    std::unique_lock lock(mutex_);
-    while (!stopped_.wait_for(lock, launch_timeout_ / kChecks, [this] { return stopping_; })) {
+    Lock lock(mutex_);
+    while (!stopped_.wait_for(lock, launch_timeout_ / kChecks,
+                              [this]() MANDEL_REQUIRES(mutex_) { return stopping_; })) {
       for (size_t i = 0; i < drivers_.size(); ++i) {
         auto& [round, checks] = seen[i];
         checks = round && round == drivers_[i].round_started ? checks + 1 : 0;
@@ -231,10 +234,10 @@ class StreamPool final : public Device {
   const DeviceInfo info_;
   const Duration launch_timeout_;
   DeviceContext context_;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::condition_variable stopped_;
-  bool stopping_ = false;  // Guarded by mutex_.
-  PriorityBrake brake_;    // Guarded by mutex_.
+  bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
+  PriorityBrake brake_ ABSL_GUARDED_BY(mutex_);
   std::vector<Driver> drivers_;
   std::vector<std::jthread> threads_;
 };

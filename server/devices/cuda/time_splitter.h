@@ -2,8 +2,8 @@
 #define MANDEL_SERVER_DEVICES_CUDA_TIME_SPLITTER_H_
 
 #include <chrono>
-#include <mutex>
 
+#include "program/mutex.h"
 #include "server/clock.h"
 
 namespace mandel::cuda {
@@ -20,7 +20,7 @@ class TimeSplitter {
   };
 
   Round Begin(bool high_priority, Clock::time_point now) {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     Level& level = CatchUp(now, high_priority);
     ++level.open;
     return {high_priority, now_, level.earned};
@@ -28,7 +28,7 @@ class TimeSplitter {
 
   // The share of the GPU that the round has had, from 0 to 1.
   double End(const Round& round, Clock::time_point now) {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     Level& level = CatchUp(now, round.high_priority);
     --level.open;
     return now_ > round.start ? (level.earned - round.earned_at_start) / Seconds(now_ - round.start)
@@ -44,7 +44,7 @@ class TimeSplitter {
   static double Seconds(Duration time) { return std::chrono::duration<double>(time).count(); }
 
   // Returns the level of that priority.
-  Level& CatchUp(Clock::time_point now, bool high_priority) {
+  Level& CatchUp(Clock::time_point now, bool high_priority) MANDEL_REQUIRES(mutex_) {
     if (now > now_) {
       Level& served = high_.open > 0 ? high_ : low_;
       if (served.open > 0) served.earned += Seconds(now - now_) / served.open;
@@ -53,10 +53,10 @@ class TimeSplitter {
     return high_priority ? high_ : low_;
   }
 
-  std::mutex mutex_;  // Guards the rest.
-  Clock::time_point now_;
-  Level high_;
-  Level low_;
+  Mutex mutex_;
+  Clock::time_point now_ ABSL_GUARDED_BY(mutex_);
+  Level high_ ABSL_GUARDED_BY(mutex_);
+  Level low_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace mandel::cuda

@@ -11,6 +11,14 @@ export const DEEP_INFO = {
     { name: "shading", type: "enum", choices: ["smooth", "banded", "relief"] },
     { name: "antialias", type: "uint32", choices: [], least: 1, most: 4 },
   ],
-  defaults: { iterations: 1000, format: "png", palette: "dusk", period: 512, offset: 0, shading: "smooth", antialias: 1 },
+  defaults: {
+    iterations: 1000,
+    format: "png",
+    palette: "dusk",
+    period: 512,
+    offset: 0,
+    shading: "smooth",
+    antialias: 1,
+  },
   limits: { max_iterations: 10_000_000, max_frame_side: 65_536, max_depth_bits: 32_776 },
 };
