@@ -11,7 +11,7 @@ unit_source = rule(
     attrs = {"srcs": attr.label_list(allow_files = True)},
 )
 
-def cc_unit(name, srcs, cold = False, copts = [], **kwargs):
+def cc_unit(name, srcs = None, hdrs = None, cold = False, copts = [], **kwargs):
     """A cc_library whose sources are compiled together, as in a unity build.
 
     Most of a file's compile time goes to the headers of the standard library, Abseil and gRPC, and
@@ -19,11 +19,13 @@ def cc_unit(name, srcs, cold = False, copts = [], **kwargs):
 
     Args:
       name: The cc_library to define.
-      srcs: Its .cc files.
+      srcs: Its .cc files. By default, all in the folder.
+      hdrs: Its headers, with the same default.
       cold: Whether requests spend next to no time in this code, so that it need not be optimised.
       copts: As for cc_library.
       **kwargs: Passed to the cc_library.
     """
+    srcs = srcs or native.glob(["*.cc"])
     precompiled = select({
         Label("//bazel:precompile"): [Label("//bazel:precompiled")],
         "//conditions:default": [],
@@ -35,6 +37,7 @@ def cc_unit(name, srcs, cold = False, copts = [], **kwargs):
     native.cc_library(
         name = name,
         srcs = [name + "_unit"],
+        hdrs = native.glob(["*.h"]) if hdrs == None else hdrs,
         copts = copts + (["-Og"] if cold else []),
         implementation_deps = precompiled + [name + "_sources"],
         **kwargs

@@ -16,7 +16,6 @@ package_group(
 
 cc_unit(
     name = "client",
-    srcs = glob(["*.cc"]),
     hdrs = glob(
         ["*.h"],
         exclude = [

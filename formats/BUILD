@@ -13,8 +13,6 @@ package_group(
 
 cc_unit(
     name = "formats",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
     visibility = [":users"],
     deps = [
         "//kernels/exact",

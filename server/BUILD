@@ -18,10 +18,7 @@ cc_unit(
         "readings.cc",
         "service.cc",
     ],
-    hdrs = [
-        "readings.h",
-        "service.h",
-    ],
+    hdrs = ["service.h"],
     cold = True,
     visibility = [
         "//server/http:__pkg__",

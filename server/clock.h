@@ -4,11 +4,14 @@
 #define MANDEL_SERVER_CLOCK_H_
 
 #include <chrono>
+#include <functional>
 
 namespace mandel {
 
 using Clock = std::chrono::steady_clock;
 using Duration = Clock::duration;
+// Clock::now, or a test's own time.
+using TimeSource = std::function<Clock::time_point()>;
 
 }  // namespace mandel
 

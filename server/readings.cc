@@ -1,4 +1,4 @@
-#include "server/readings.h"
+// The metrics that are read from the server's parts at each scrape.
 
 #include <string>
 #include <utility>
@@ -67,8 +67,6 @@ void ReadProcess(absl::Time start, Readings& out) {
   Add(out, "process_start_time_seconds", "When the server started.", absl::ToUnixSeconds(start));
 }
 
-}  // namespace
-
 Readings TakeReadings(const Service& service) {
   Readings out = {
       {"mandel_build_info", "Always 1.", {Sample(1, std::string(kVersion))}, "version"}};
@@ -83,5 +81,9 @@ Readings TakeReadings(const Service& service) {
   ReadProcess(service.start, out);
   return out;
 }
+
+}  // namespace
+
+std::string Service::MetricsText() const { return metrics.Text(TakeReadings(*this)); }
 
 }  // namespace mandel

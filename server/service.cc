@@ -2,7 +2,6 @@
 
 #include "program/version.h"
 #include "server/plan/options.h"
-#include "server/readings.h"
 
 namespace mandel {
 
@@ -11,8 +10,6 @@ void Service::Record(const RequestRecord& request) {
   metrics.Count(request, time);
   log.Write(request, time);
 }
-
-std::string Service::MetricsText() const { return metrics.Text(TakeReadings(*this)); }
 
 v1::GetServerInfoResponse Service::Describe() const {
   v1::GetServerInfoResponse info;

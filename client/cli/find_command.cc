@@ -1,14 +1,13 @@
-#include "client/cli/find_command.h"
-
 #include <memory>
 #include <string>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
+#include "client/cli/commands.h"
 #include "client/cli/view_flags.h"
 #include "client/client.h"
 #include "client/frontend/output_file.h"
-#include "formats/location/kfr.h"
+#include "formats/location/text_formats.h"
 #include "formats/schema.h"
 #include "program/console.h"
 #include "program/status_macros.h"

@@ -1,10 +1,9 @@
-#include "client/cli/frame_command.h"
-
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "client/cli/commands.h"
 #include "client/cli/option_flags.h"
 #include "client/cli/render_progress.h"
 #include "client/cli/save_picture.h"

@@ -1,11 +1,10 @@
-#include "client/cli/info_command.h"
-
 #include <memory>
 #include <string>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "client/cli/commands.h"
 #include "client/client.h"
 #include "formats/schema.h"
 #include "program/console.h"

@@ -5,12 +5,7 @@
 #include <stop_token>
 
 #include "absl/log/initialize.h"
-#include "client/cli/find_command.h"
-#include "client/cli/frame_command.h"
-#include "client/cli/info_command.h"
-#include "client/cli/session.h"
-#include "client/cli/tile_command.h"
-#include "client/cli/zoom_command.h"
+#include "client/cli/commands.h"
 #include "client/frontend/progress_bar.h"
 #include "client/frontend/shared_flags.h"
 #include "program/command_line.h"

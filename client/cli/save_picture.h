@@ -8,7 +8,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "client/cli/session.h"
+#include "client/cli/commands.h"
 #include "client/client.h"
 #include "client/frontend/output_file.h"
 #include "mandel/v1/renderer.pb.h"

@@ -1,8 +1,7 @@
-#include "client/cli/tile_command.h"
-
 #include <memory>
 #include <string>
 
+#include "client/cli/commands.h"
 #include "client/cli/option_flags.h"
 #include "client/cli/save_picture.h"
 #include "program/status_macros.h"

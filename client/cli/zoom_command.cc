@@ -1,5 +1,3 @@
-#include "client/cli/zoom_command.h"
-
 #include <cmath>
 #include <filesystem>
 #include <memory>
@@ -11,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "client/cli/commands.h"
 #include "client/cli/option_flags.h"
 #include "client/cli/render_progress.h"
 #include "client/cli/save_picture.h"

@@ -3,8 +3,6 @@ load("//bazel:unit.bzl", "cc_unit")
 # What `mandel` and `mandel-load` share.
 cc_unit(
     name = "frontend",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
     cold = True,
     visibility = [
         "//client:programs",

@@ -2,11 +2,9 @@ load("//bazel:unit.bzl", "cc_unit")
 
 # What runs before and after the load.
 COMMAND_FILES = [
-    "json_report.*",
     "main.*",
     "run.*",
     "settings.*",
-    "text_report.*",
 ]
 
 cc_unit(
@@ -29,6 +27,7 @@ cc_unit(
         "//program:mutex",
         "//program:text",
         "@conda//:absl",
+        "@conda//:json",
         "@conda//:mpfr",
         "@conda//:png",
     ],
@@ -55,6 +54,5 @@ cc_unit(
         "//program:status_macros",
         "//program:text",
         "@conda//:absl",
-        "@conda//:json",
     ],
 )

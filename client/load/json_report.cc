@@ -1,5 +1,4 @@
-#include "client/load/json_report.h"
-
+#include "client/load/report.h"
 #include "nlohmann/json.hpp"
 
 namespace mandel::cli {

@@ -45,6 +45,11 @@ struct Thresholds {
 // Fails if any step passed a threshold, a reply failed verification, or no request succeeded.
 absl::Status Judge(const Report& report, const Thresholds& thresholds);
 
+// For people: a single step in full, or a sweep as a table followed by its knee in full.
+std::string AsText(const Report& report);
+// One JSON object. For a sweep its figures are the knee's, and "steps" has those of every step.
+std::string AsJson(const Report& report);
+
 }  // namespace mandel::cli
 
 #endif  // MANDEL_CLIENT_LOAD_REPORT_H_

@@ -8,8 +8,7 @@
 #include "absl/strings/match.h"
 #include "client/client.h"
 #include "client/load/driver.h"
-#include "client/load/json_report.h"
-#include "client/load/text_report.h"
+#include "client/load/report.h"
 #include "program/console.h"
 #include "program/status_macros.h"
 

@@ -1,10 +1,9 @@
-#include "client/load/text_report.h"
-
 #include <algorithm>
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "client/load/report.h"
 #include "program/text.h"
 
 namespace mandel::cli {

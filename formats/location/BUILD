@@ -2,8 +2,6 @@ load("//bazel:unit.bzl", "cc_unit")
 
 cc_unit(
     name = "location",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
     cold = True,
     visibility = ["//formats:users"],
     deps = [

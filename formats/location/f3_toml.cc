@@ -1,4 +1,4 @@
-#include "formats/location/f3_toml.h"
+#include "formats/location/text_formats.h"
 
 #define TOML_ENABLE_FORMATTERS 0
 #include <toml++/impl/preprocessor.h>

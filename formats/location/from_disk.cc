@@ -10,12 +10,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "formats/location/f3_toml.h"
-#include "formats/location/kfr.h"
-#include "formats/location/link.h"
-#include "formats/location/palette_map.h"
 #include "formats/location/plain_text.h"
 #include "formats/location/png_record.h"
+#include "formats/location/text_formats.h"
 #include "formats/png/chunks.h"
 #include "program/status_macros.h"
 #include "program/text.h"

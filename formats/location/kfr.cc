@@ -1,5 +1,3 @@
-#include "formats/location/kfr.h"
-
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -9,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "formats/location/fields.h"
 #include "formats/location/plain_text.h"
+#include "formats/location/text_formats.h"
 #include "program/status_macros.h"
 
 namespace mandel::location {

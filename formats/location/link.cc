@@ -1,5 +1,3 @@
-#include "formats/location/link.h"
-
 #include <boost/url/pct_string_view.hpp>
 #include <string>
 #include <utility>
@@ -7,6 +5,7 @@
 #include "absl/strings/str_split.h"
 #include "formats/location/fields.h"
 #include "formats/location/plain_text.h"
+#include "formats/location/text_formats.h"
 #include "program/status_macros.h"
 
 namespace mandel::location {

@@ -1,5 +1,3 @@
-#include "formats/location/palette_map.h"
-
 #include <optional>
 #include <vector>
 
@@ -9,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "formats/location/plain_text.h"
+#include "formats/location/text_formats.h"
 #include "program/status_macros.h"
 #include "program/text.h"
 

@@ -2,8 +2,6 @@ load("//bazel:unit.bzl", "cc_unit")
 
 cc_unit(
     name = "exact",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
     visibility = [
         "//client:programs",
         "//kernels:users",

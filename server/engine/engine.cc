@@ -68,8 +68,8 @@ absl::StatusOr<std::unique_ptr<PictureStream>> Engine::RenderFrame(Plan plan,
 
 std::unique_ptr<SearchCall> Engine::FindMinibrot(SearchPlan plan, SearchCall::Callback callback,
                                                  const Caller& caller) {
-  return std::make_unique<SearchCall>(std::move(plan), caller, options_.tile_timeout, admission_,
-                                      background_, std::move(callback));
+  return std::make_unique<SearchCall>(std::move(plan), caller, options_.now, options_.tile_timeout,
+                                      admission_, background_, std::move(callback));
 }
 
 std::unique_ptr<PictureStream> Engine::Start(Plan plan, Lane lane, const Caller& caller,

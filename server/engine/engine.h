@@ -48,6 +48,7 @@ class Engine {
     // Counted from admission.
     Duration tile_timeout = std::chrono::seconds(120);
     Duration frame_timeout = std::chrono::hours(24);
+    TimeSource now = Clock::now;
     // Called after the open renders have been failed, on any thread, perhaps more than once.
     std::function<void(const absl::Status&)> on_device_failure;
   };
@@ -80,6 +81,9 @@ class Engine {
   std::vector<DeviceInfo> devices() const;
   Activity activity() const;
 
+  // Call when `now` has jumped ahead.
+  void CheckTimeouts() { open_renders_.Wake(); }
+
  private:
   std::unique_ptr<PictureStream> Start(Plan plan, Lane lane, const Caller& caller,
                                        const Banding& banding, Admission::Reservation reservation);
@@ -90,7 +94,7 @@ class Engine {
   Admission admission_;
   Scheduler scheduler_;
   TileService tiles_;
-  OpenRenders open_renders_;
+  OpenRenders open_renders_{options_.now};
   WorkerPool workers_;
   BackgroundTasks background_;
   ReferenceStore references_;

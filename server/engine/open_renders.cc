@@ -14,7 +14,7 @@ absl::Status TimedOut(Lane lane) {
 
 }  // namespace
 
-OpenRenders::OpenRenders() : watcher_([this] { Watch(); }) {}
+OpenRenders::OpenRenders(TimeSource now) : now_(std::move(now)), watcher_([this] { Watch(); }) {}
 
 OpenRenders::~OpenRenders() { FailAll(absl::CancelledError()); }
 
@@ -37,6 +37,11 @@ void OpenRenders::Remove(Clock::time_point deadline, const Render& render) {
   by_deadline_.erase({deadline, &render});
 }
 
+void OpenRenders::Wake() {
+  const Lock lock(mutex_);
+  changed_.notify_one();
+}
+
 void OpenRenders::FailAll(const absl::Status& status) {
   Lock lock(mutex_);
   ended_.Update(status);
@@ -49,7 +54,7 @@ void OpenRenders::FailAll(const absl::Status& status) {
 void OpenRenders::Watch() {
   Lock lock(mutex_);
   while (ended_.ok()) {
-    const Clock::time_point now = Clock::now();
+    const Clock::time_point now = now_();
     if (!by_deadline_.empty() && by_deadline_.begin()->first.first <= now) {
       const auto render = std::move(by_deadline_.extract(by_deadline_.begin()).mapped());
       lock.unlock();
@@ -59,7 +64,7 @@ void OpenRenders::Watch() {
       next_look_ = by_deadline_.empty() ? now + kIdleWait : by_deadline_.begin()->first.first;
     } else {
       // It keeps the time of a render that has since ended, so that most calls to Add wake nobody.
-      changed_.wait_until(lock, Clock::time_point(next_look_));
+      changed_.wait_for(lock, next_look_ - now);
     }
   }
 }

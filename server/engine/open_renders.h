@@ -18,12 +18,15 @@ namespace mandel {
 
 class OpenRenders {
  public:
-  OpenRenders();
+  explicit OpenRenders(TimeSource now);
   ~OpenRenders();
 
   // After FailAll, this fails the render at once.
   void Add(Clock::time_point deadline, const std::shared_ptr<Render>& render);
   void Remove(Clock::time_point deadline, const Render& render);
+
+  Clock::time_point now() const { return now_(); }
+  void Wake();
 
   // Only the first call's status is used.
   void FailAll(const absl::Status& status);
@@ -33,6 +36,7 @@ class OpenRenders {
 
   void Watch();
 
+  const TimeSource now_;
   Mutex mutex_;
   std::condition_variable changed_;
   std::map<Key, std::shared_ptr<Render>> by_deadline_ ABSL_GUARDED_BY(mutex_);

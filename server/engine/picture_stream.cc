@@ -11,7 +11,7 @@ PictureStream::PictureStream(std::shared_ptr<Render> render, OpenRenders& open_r
                              Duration timeout, Admission::Reservation reservation)
     : render_(std::move(render)),
       open_renders_(open_renders),
-      deadline_(Clock::now() + timeout),
+      deadline_(open_renders.now() + timeout),
       reservation_(std::move(reservation)) {
   open_renders_.Add(deadline_, render_);
 }

@@ -7,6 +7,7 @@ namespace mandel {
 
 struct SearchCall::State {
   SearchPlan plan;
+  TimeSource now;
   Clock::time_point deadline;
   std::string address;
   BackgroundTasks& background;
@@ -20,9 +21,10 @@ struct SearchCall::State {
   }
 };
 
-SearchCall::SearchCall(SearchPlan plan, const Caller& caller, Duration timeout,
-                       Admission& admission, BackgroundTasks& background, Callback callback)
-    : state_(std::make_shared<State>(std::move(plan), Clock::now() + timeout, caller.address,
+SearchCall::SearchCall(SearchPlan plan, const Caller& caller, const TimeSource& now,
+                       Duration timeout, Admission& admission, BackgroundTasks& background,
+                       Callback callback)
+    : state_(std::make_shared<State>(std::move(plan), now, now() + timeout, caller.address,
                                      background, std::move(callback))) {
   // A few dozen numbers of at most 4 KiB.
   absl::StatusOr<Admission::Reservation> reservation =
@@ -39,7 +41,7 @@ void SearchCall::Cancel() { state_->cancelled = true; }
 
 void SearchCall::RunSlice(const std::shared_ptr<State>& state) {
   if (state->cancelled) return state->End(absl::CancelledError());
-  if (Clock::now() >= state->deadline) {
+  if (state->now() >= state->deadline) {
     return state->End(
         absl::DeadlineExceededError("the search outlasted the server's --tile-timeout"));
   }

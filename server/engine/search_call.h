@@ -20,8 +20,8 @@ class SearchCall {
   // It must not block.
   using Callback = absl::AnyInvocable<void(absl::StatusOr<Minibrot>) &&>;
 
-  SearchCall(SearchPlan plan, const Caller& caller, Duration timeout, Admission& admission,
-             BackgroundTasks& background, Callback callback);
+  SearchCall(SearchPlan plan, const Caller& caller, const TimeSource& now, Duration timeout,
+             Admission& admission, BackgroundTasks& background, Callback callback);
   SearchCall(const SearchCall&) = delete;
   SearchCall& operator=(const SearchCall&) = delete;
   ~SearchCall() { Cancel(); }

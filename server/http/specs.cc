@@ -25,7 +25,7 @@ absl::Status Set(schema::Message& message, std::string_view name,
   if (!text) return absl::OkStatus();
   const schema::Field& field = *message.GetDescriptor()->FindFieldByName(name);
   const absl::Status status = schema::SetField(message, field, *text);
-  if (status.ok()) return status;
+  if (status.ok()) return absl::OkStatus();
   // The plan knows each field's range, and so has the better words for a number outside it.
   constexpr int64_t kFar = int64_t{1} << 53;
   const absl::StatusOr<int64_t> whole = cli::WholeIn(-kFar, kFar)(*text);

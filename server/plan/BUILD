@@ -2,8 +2,6 @@ load("//bazel:unit.bzl", "cc_unit")
 
 cc_unit(
     name = "plan",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
     visibility = [
         "//server:__subpackages__",
         "//tests:__subpackages__",

@@ -3,7 +3,6 @@ load("//bazel:unit.bzl", "cc_unit")
 cc_unit(
     name = "rpc",
     srcs = glob(["*.cc"]) + ["//proto:health"],
-    hdrs = glob(["*.h"]),
     # Its time is all in gRPC.
     cold = True,
     visibility = [

@@ -5,14 +5,43 @@
 #include <type_traits>
 #include <utility>
 
+#include "formats/schema.h"
 #include "server/rpc/call.h"
-#include "server/rpc/messages.h"
 #include "server/rpc/raw_service.h"
 
 namespace mandel::rpc {
 namespace {
 
 constexpr size_t kMaxChunkBytes = 1 << 20;
+
+double Milliseconds(Duration time) {
+  return std::chrono::duration<double, std::milli>(time).count();
+}
+
+// The options for a reply, as FrameHeader in renderer.proto describes them.
+v1::Options Echo(v1::Options asked, const Plan& plan) {
+  for (const schema::Field* field : schema::OptionFields()) {
+    if (field->number() > v1::Options::kAntialiasFieldNumber) continue;
+    v1::Options::GetReflection()->ClearField(&asked, field);
+  }
+  asked.MergeFrom(plan.options);
+  return asked;
+}
+
+v1::RenderInfo InfoOf(const RenderReport& report) {
+  v1::RenderInfo info;
+  info.mutable_devices()->Assign(report.devices.begin(), report.devices.end());
+  // The proto has the same values in the same order, after an unspecified 0.
+  info.set_number_type(static_cast<v1::NumberType>(static_cast<int>(report.number_type) + 1));
+  info.set_iterations(report.iterations);
+  info.set_pixel_version(kPixelVersion);
+  info.set_cached(report.cached);
+  info.set_undecided(report.undecided);
+  info.set_queue_ms(Milliseconds(report.queue_time));
+  info.set_compute_ms(Milliseconds(report.compute_time));
+  info.set_encode_ms(Milliseconds(report.encode_time));
+  return info;
+}
 
 // A call with one reply, which the engine's `Work` makes.
 template <class Work>

@@ -39,6 +39,7 @@ class EngineTest : public testing::Test {
     return engine_->RenderFrame(MustPlan(frame)).value();
   }
 
+  ManualClock clock_;
   ManualDevice* device_ = nullptr;
   std::unique_ptr<Engine> engine_;
 };
@@ -130,20 +131,24 @@ TEST_F(EngineTest, FullMemoryIsBusyButWhatCanNeverFitIsMalformed) {
 }
 
 TEST_F(EngineTest, WorkStopsWhenItsTimeoutComes) {
-  const Duration instant = std::chrono::microseconds(100);
-  Engine& engine = Start({.tile_timeout = instant, .frame_timeout = instant});
-  EXPECT_THAT(RenderOn(engine, SmallTile(1)),
-              StatusIs(StatusCode::kDeadlineExceeded, HasSubstr("--tile-timeout")));
-  EXPECT_THAT(RenderOn(engine, TallFrame()),
+  Engine& engine = Start({.now = clock_.source()});
+  SubmittedTile tile(engine, SmallTile(1));
+  const auto frame = Open(TallFrame());
+  clock_.Advance(engine.options().frame_timeout, engine);
+  EXPECT_THAT(tile.Wait(), StatusIs(StatusCode::kDeadlineExceeded, HasSubstr("--tile-timeout")));
+  EXPECT_THAT(ReadAll(*frame),
               StatusIs(StatusCode::kDeadlineExceeded, HasSubstr("--frame-timeout")));
   EXPECT_EQ(device_->Take(Lane::kTile), nullptr);
   EXPECT_EQ(device_->Take(Lane::kFrame), nullptr);
 }
 
 TEST_F(EngineTest, ShortTimeoutIsNotHiddenBehindALongOne) {
-  Engine& engine = Start({.tile_timeout = std::chrono::microseconds(100)});
+  Engine& engine = Start({.now = clock_.source()});
   const auto frame = Open(TallFrame());
-  EXPECT_THAT(RenderOn(engine, SmallTile(1)), StatusIs(StatusCode::kDeadlineExceeded));
+  SubmittedTile tile(engine, SmallTile(1));
+  clock_.Advance(engine.options().tile_timeout, engine);
+  EXPECT_THAT(tile.Wait(), StatusIs(StatusCode::kDeadlineExceeded));
+  EXPECT_NE(device_->Take(Lane::kFrame), nullptr);
 }
 
 TEST_F(EngineTest, DeviceFailureFailsOpenAndLaterRequests) {

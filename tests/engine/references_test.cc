@@ -69,8 +69,13 @@ TEST(DeepEngineTest, LongOrbitReportsProgressAndHoldsNobodyUp) {
 }
 
 TEST(DeepEngineTest, OrbitThatOutlastsItsTimeoutStopsAndFreesItsMemory) {
-  const auto engine = CpuEngine({.frame_timeout = std::chrono::milliseconds(50)});
-  EXPECT_THAT(RenderOn(*engine, EndlessOrbit()), StatusIs(StatusCode::kDeadlineExceeded));
+  ManualClock clock;
+  const auto engine = CpuEngine({.now = clock.source()});
+  auto frame = engine->RenderFrame(MustPlan(EndlessOrbit())).value();
+  ASSERT_GT(ReadPiece(*frame).get()->reference_steps, 0U);
+  clock.Advance(engine->options().frame_timeout, *engine);
+  EXPECT_THAT(ReadAll(*frame), StatusIs(StatusCode::kDeadlineExceeded));
+  frame.reset();
   while (engine->activity().reserved_bytes > 0) std::this_thread::yield();
 }
 
@@ -93,8 +98,9 @@ TEST(DeepEngineTest, IdleReferencesGiveWayToARequest) {
 }
 
 TEST(SearchCallTest, EndsWithItsResultItsCancellationOrItsTimeout) {
-  const auto search = [](const FrameSpec::Centre& area, Duration timeout, bool cancel) {
-    const auto engine = CpuEngine({.tile_timeout = timeout});
+  const auto search = [](const FrameSpec::Centre& area, Duration wait, bool cancel) {
+    ManualClock clock;
+    const auto engine = CpuEngine({.now = clock.source()});
     std::promise<absl::StatusOr<Minibrot>> promise;
     std::future result = promise.get_future();
     const auto call = engine->FindMinibrot(
@@ -103,14 +109,15 @@ TEST(SearchCallTest, EndsWithItsResultItsCancellationOrItsTimeout) {
           promise.set_value(std::move(found));
         });
     if (cancel) call->Cancel();
+    clock.Advance(wait, *engine);
     result.wait();
     EXPECT_EQ(engine->activity().open_requests, 0);
     return result.get();
   };
   const auto endless = std::get<FrameSpec::Centre>(EndlessOrbit().view);
-  EXPECT_EQ(search({"0", "1", "1e-100"}, std::chrono::hours(1), false)->period(), 267U);
-  EXPECT_THAT(search(endless, std::chrono::hours(1), true), StatusIs(StatusCode::kCancelled));
-  EXPECT_THAT(search(endless, std::chrono::milliseconds(5), false),
+  EXPECT_EQ(search({"0", "1", "1e-100"}, {}, false)->period(), 267U);
+  EXPECT_THAT(search(endless, {}, true), StatusIs(StatusCode::kCancelled));
+  EXPECT_THAT(search(endless, std::chrono::hours(1), false),
               StatusIs(StatusCode::kDeadlineExceeded));
 }
 

@@ -3,6 +3,7 @@
 #ifndef MANDEL_TESTS_ENGINE_RIG_H_
 #define MANDEL_TESTS_ENGINE_RIG_H_
 
+#include <atomic>
 #include <cstdint>
 #include <future>
 #include <memory>
@@ -44,6 +45,21 @@ Plan MustPlan(const Request& request);
 std::unique_ptr<Engine> EngineOn(std::unique_ptr<Device> device,
                                  const Engine::Options& options = {});
 std::unique_ptr<Engine> CpuEngine(const Engine::Options& options = {});
+
+// Stands still until it is told to move. It must outlive its engine.
+class ManualClock {
+ public:
+  TimeSource source() {
+    return [this] { return Clock::time_point() + elapsed_.load(); };
+  }
+  void Advance(Duration time, Engine& engine) {
+    elapsed_ = elapsed_.load() + time;
+    engine.CheckTimeouts();
+  }
+
+ private:
+  std::atomic<Duration> elapsed_;
+};
 
 class SubmittedTile {
  public:

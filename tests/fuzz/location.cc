@@ -2,10 +2,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "formats/decimal.h"
-#include "formats/location/f3_toml.h"
-#include "formats/location/kfr.h"
-#include "formats/location/link.h"
-#include "formats/location/palette_map.h"
+#include "formats/location/text_formats.h"
 #include "kernels/exact/rational.h"
 #include "program/status_macros.h"
 #include "server/plan/plan.h"

@@ -16,7 +16,7 @@ export interface Options {
   /** Samples along each side of a pixel. */
   readonly antialias: number;
   readonly iterations: number;
-  readonly [name: string]: string | number;
+  readonly [name: string]: string | number | undefined;
 }
 
 /** The fields of `info.json` that the viewer uses. */
