@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <optional>
 #include <set>
@@ -52,10 +53,10 @@ std::string Difference(const Location& frame, const Location& model, const std::
   }
   if (!SameNumber(frame.centre.radius, radius)) return "radius";
   if (frame.size != model.size) return "size";
-  for (const auto& [name, value] : model.options) {
-    if (!frame.options.contains(name) || frame.options.at(name) != value) return "--" + name;
-  }
-  return "";
+  std::map<std::string, std::string> odd;
+  std::ranges::set_symmetric_difference(frame.options, model.options,
+                                        std::inserter(odd, odd.end()));
+  return odd.empty() ? "" : "--" + odd.begin()->first;
 }
 
 absl::Status Foreign(std::string_view name, std::string_view reason) {

@@ -49,7 +49,7 @@ std::string Fields::Text(std::string_view name) {
 
 std::string Fields::FirstUnread() const {
   for (const auto& [name, value] : values_) {
-    if (!value.read && value.text != kGroup) return name;
+    if (!value.read) return name;
   }
   return "";
 }

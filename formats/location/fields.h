@@ -17,9 +17,6 @@ namespace mandel::location {
 
 class Fields {
  public:
-  // The value of a name that only holds others, and so need not be read.
-  static constexpr std::string_view kGroup = "{}";
-
   // Giving a name two different values is an error only if the name is then read.
   void Add(std::string_view name, std::string_view value);
   bool Has(std::string_view name) const;

@@ -36,11 +36,13 @@ absl::StatusOr<Json> ParseJson(std::string_view text) {
 // Names each value by its path, such as "frame.centre.re".
 void Flatten(const Json& object, const std::string& prefix, Fields& fields) {
   for (const auto& [key, value] : object.items()) {
-    const bool is_group = value.is_object();
-    fields.Add(prefix + key, value.is_string() ? value.get<std::string>()
-                             : is_group        ? std::string(Fields::kGroup)
-                                               : value.dump());
-    if (is_group) Flatten(value, prefix + key + ".", fields);
+    fields.Add(prefix + key, value.is_string()   ? value.get<std::string>()
+                             : value.is_object() ? ""
+                                                 : value.dump());
+    if (!value.is_object()) continue;
+    // Its members stand for it.
+    if (!value.empty() || prefix + key == "options") fields.Text(prefix + key);
+    Flatten(value, prefix + key + ".", fields);
   }
 }
 

@@ -19,6 +19,10 @@
 namespace mandel::http {
 namespace {
 
+absl::StatusOr<int64_t> AnyWhole(std::string_view text) {
+  return cli::WholeIn(-(int64_t{1} << 53), int64_t{1} << 53)(text);
+}
+
 // Sets the field of that name, if there is any text for it.
 absl::Status Set(schema::Message& message, std::string_view name,
                  std::optional<std::string_view> text, const PlanLimits& limits = {}) {
@@ -27,8 +31,7 @@ absl::Status Set(schema::Message& message, std::string_view name,
   const absl::Status status = schema::SetField(message, field, *text);
   if (status.ok()) return absl::OkStatus();
   // The plan knows each field's range, and so has the better words for a number outside it.
-  constexpr int64_t kFar = int64_t{1} << 53;
-  const absl::StatusOr<int64_t> whole = cli::WholeIn(-kFar, kFar)(*text);
+  const absl::StatusOr<int64_t> whole = AnyWhole(*text);
   if (whole.ok() && field.cpp_type() == schema::Field::CPPTYPE_UINT32) {
     return CheckWhole(name, *whole, limits);
   }
@@ -78,18 +81,19 @@ absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const T
   tile.set_x(zxy[1]);
   tile.set_y(zxy[2]);
   RETURN_IF_ERROR(Set(tile, "z", zxy[0]));
-  RETURN_IF_ERROR(Set(tile, "size", target.Find("size")));
+  const std::optional<std::string_view> size = target.Find("size");
+  const absl::StatusOr<int64_t> base = size ? AnyWhole(*size) : kDefaultTileSize;
+  if (!doubled || !base.ok()) {
+    RETURN_IF_ERROR(Set(tile, "size", size));
+  } else if (std::ranges::count(kTileSizes, 2 * *base) > 0) {
+    tile.set_size(2 * *base);
+  } else {
+    return FieldError("size",
+                      "must be, once @2x has doubled it, one of " + absl::StrJoin(kTileSizes, ", "),
+                      absl::StrCat(*base));
+  }
   if (counts) tile.mutable_options()->set_format(v1::FORMAT_COUNTS);
   RETURN_IF_ERROR(ReadOptions(target, limits, *tile.mutable_options()));
-  if (doubled) {
-    const int64_t base = tile.has_size() ? tile.size() : kDefaultTileSize;
-    if (std::ranges::count(kTileSizes, 2 * base) == 0) {
-      return FieldError(
-          "size", "must be, once @2x has doubled it, one of " + absl::StrJoin(kTileSizes, ", "),
-          absl::StrCat(base));
-    }
-    tile.set_size(2 * base);
-  }
   return tile;
 }
 

@@ -204,6 +204,7 @@ TEST(PngRecordTest, BoundsAndTilesAlsoGiveACentreAndBadRecordsACause) {
        {R"({"version":2,"scene":[]})", "a newer Mandel made it. Its record has version 2"},
        {Replaced(kFrameRecord, R"("offset")", R"("formula")"), R"(has "options.formula", which)"},
        {Replaced(kFrameRecord, R"("flip")", R"("turn":{"by":3},"flip")"), "frame.turn.by"},
+       {Replaced(kFrameRecord, R"("flip")", R"("turn":{},"flip")"), "frame.turn"},
        {Replaced(tile, R"("tile")", R"("layers":[],"tile")"), "a newer Mandel made it"},
        {"{}", "it has no version"},
        {kFrameRecord.substr(0, 50), "its record is damaged"},
@@ -217,6 +218,21 @@ TEST(PngRecordTest, ARegionComesAndGoesAndChangesNothingElse) {
   EXPECT_EQ(part, Replaced(kFrameRecord, "false",
                            R"(false,"region":{"x":0,"y":1,"width":4,"height":2})"));
   EXPECT_EQ(WithRegion(part, std::nullopt).value(), kFrameRecord);
+}
+
+// The code that walks a request, to check its text or to find unknown fields, relies on this.
+TEST(SchemaTest, NoRequestHasARepeatedField) {
+  const auto& service = *v1::Options::descriptor()->file()->service(0);
+  std::vector<const google::protobuf::Descriptor*> types(service.method_count());
+  for (int i = 0; i < service.method_count(); ++i) types[i] = service.method(i)->input_type();
+  for (size_t next = 0; next < types.size(); ++next) {
+    for (int i = 0; i < types[next]->field_count(); ++i) {
+      const schema::Field& field = *types[next]->field(i);
+      EXPECT_FALSE(field.is_repeated()) << field.full_name();
+      if (field.message_type() != nullptr) types.push_back(field.message_type());
+    }
+  }
+  EXPECT_GT(types.size(), 7U);
 }
 
 TEST(DpiStampTest, PutsOneChunkAfterTheHeaderWhereverTheFileIsCut) {

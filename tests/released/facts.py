@@ -26,7 +26,7 @@ Facts = Iterator[str]
 # In help, with its short name, its value and its environment variable.
 FLAG = re.compile(r"^ {2,10}((?:-\w, +)?--[\w-]+(?: [A-Z]\S*)?(?: \(Env:\w+\))?)", re.M)
 # Only the names of other headers are facts.
-STEADY_HEADERS = re.compile("content-type|cache-control|allow|mandel-.*|access-control-.*")
+STEADY_HEADERS = re.compile("content-type|cache-control|allow|mandel-iterations|access-control-.*")
 
 
 @dataclass
@@ -52,7 +52,9 @@ class Build:
 
 @contextmanager
 def started(programs: dict[str, Path], chart: Path) -> Iterator[Build]:
-    with serving(programs["mandel-server"], "--devices=cpu", *ON_FREE_PORTS) as server:
+    with serving(
+        programs["mandel-server"], "--devices=cpu", "--cache-mb=0", *ON_FREE_PORTS
+    ) as server:
         yield Build(programs, chart, server)
 
 

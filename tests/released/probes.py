@@ -77,6 +77,7 @@ REQUESTS = [
     "GET /tiles/1e10/0/0.png",
     "GET /tiles/z/0/0.png",
     "GET /tiles/0/0/0@2x.png?size=1024",
+    "GET /tiles/0/0/0@2x.png?size=-1",
     "GET /tiles/0/0/0.u32?size=1024",
     "GET /tiles/0/0/0.u32?format=x&palette=x&shading=x&period=x",
     *(
