@@ -41,7 +41,7 @@ function parseNumber(option: OptionInfo, text: string): number {
   const value = plain.trim() === "" ? Number.NaN : Number(plain);
   if (value >= least && value <= most && (!whole || Number.isInteger(value))) return value;
   const choices = choicesOf(option);
-  let rule = `a number from ${least} to ${most.toExponential().replace("+", "")}`;
+  let rule = `a number from ${least} to ${most < 1e6 ? most : most.toExponential().replace("+", "")}`;
   if (option.most === undefined) rule = whole ? "a whole number" : "a number such as 0.25";
   else if (choices.length > 0) rule = `one of ${choices.join(", ")}`;
   else if (whole) rule = `a whole number from ${least} to ${most.toLocaleString("en")}`;
