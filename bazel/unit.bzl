@@ -2,7 +2,11 @@
 
 def _unit_source_impl(ctx):
     out = ctx.actions.declare_file("%s.%s" % (ctx.label.name, ctx.files.srcs[-1].extension))
-    ctx.actions.write(out, "".join(['#include "%s"\n' % src.path for src in ctx.files.srcs]))
+
+    # In another workspace, only this repository's roots are on the include path.
+    root = "external/%s/" % ctx.label.workspace_name
+    paths = [src.path.rpartition(root)[2] for src in ctx.files.srcs]
+    ctx.actions.write(out, "".join(['#include "%s"\n' % path for path in paths]))
     return DefaultInfo(files = depset([out]))
 
 unit_source = rule(
