@@ -105,17 +105,18 @@ absl::StatusOr<Geometry> TileGeometry(v1::RenderTileRequest& tile) {
   ASSIGN_OR_RETURN(const mpz_class x, ReadTileIndex("x", *tile.mutable_x(), tile.z()));
   ASSIGN_OR_RETURN(const mpz_class y, ReadTileIndex("y", *tile.mutable_y(), tile.z()));
   const mpq_class side = mpq_class(kGridSide) >> tile.z();
+  const mpq_class step = side / size;
   const auto re_at = [&](const mpz_class& column) { return mpq_class(kGridLeft + side * column); };
   const auto im_at = [&](const mpz_class& row) { return mpq_class(kGridTop - side * row); };
   const auto block_middle = [](const mpz_class& i) {
     return mpz_class(i - i % kBlockTiles + kBlockTiles / 2);
   };
-  return Geometry{.re = {re_at(x), side / size},
-                  .im = {im_at(y), -side / size},
+  return Geometry{.re = {re_at(x), step},
+                  .im = {im_at(y), -step},
                   .rect = {0, 0, static_cast<int>(size), static_cast<int>(size)},
                   .zoom = tile.z(),
                   .neighbourhood = {re_at(block_middle(x)), im_at(block_middle(y)),
-                                    side * kBlockTiles * 3 / 4}};
+                                    side * (kBlockTiles * 3 / 4)}};
 }
 
 absl::StatusOr<Geometry> FrameGeometry(v1::RenderFrameRequest& frame) {

@@ -23,8 +23,7 @@ constexpr int kMaxSpreadBits = 28;
 
 // The least n such that samples, `antialias` to a pixel's side, are at least 2^-n apart.
 int64_t DepthBits(const Geometry& geometry, int antialias) {
-  return -std::min(FloorLog2(abs(geometry.re.step) / antialias),
-                   FloorLog2(abs(geometry.im.step) / antialias));
+  return -FloorLog2(std::min<mpq_class>(abs(geometry.re.step), abs(geometry.im.step)) / antialias);
 }
 
 // Counted from `zero`, in units of 2^exponent.

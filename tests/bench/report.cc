@@ -36,6 +36,9 @@ class MedianKeeper final : public benchmark::BenchmarkReporter {
 void Register(const Measurement& measurement) {
   const auto run = [take = measurement.take](benchmark::State& state) {
     while (state.KeepRunning()) {
+      // ISA-L leaves the upper halves of the vector registers in use, which halves the speed of a
+      // plain loop that follows on the same thread.
+      if (__builtin_cpu_supports("avx")) asm volatile("vzeroupper");
       const Reading reading = take();
       state.counters["value"] = reading.value;
       state.SetLabel(reading.note);
