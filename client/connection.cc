@@ -43,8 +43,14 @@ std::shared_ptr<grpc::Channel> CreateChannel(const Target& target, const TlsOpti
   // Find a restarted server while the retries last.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
-  // Notice a host that vanishes during a long call with no deadline.
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
+  // The same for replicas at new addresses. By default, gRPC looks a name up only every 30 s.
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 500);
+  // Notice a server that vanishes or freezes during a long call with no deadline. The headers do
+  // not name the limit that takes effect. An answer may wait behind a megabyte of replies.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 7000);
+  arguments.SetInt("grpc.http2.ping_timeout_ms", 20'000);
+  // Despite its name, this is the time allowed for connecting.
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 8000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // gRPC would send even loopback traffic to $http_proxy.
   if (target.loopback) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
@@ -104,6 +110,9 @@ class Connection::Channel {
   RetrySchedule Schedule(const CallLimits& limits) const { return {retry_, limits.deadline}; }
   const std::string& token() const { return token_; }
   void NoteAnswer() { answered_ = true; }
+  void NoteRetry(const Attempt& failed) const {
+    if (on_retry_) on_retry_(failed.status);
+  }
 
   // Interprets the end of an attempt.
   Attempt Judge(const grpc::Status& status, const AttemptContext& context);
@@ -132,6 +141,7 @@ class Connection::Channel {
 
   const std::string server_;
   const RetryOptions retry_;
+  const decltype(ClientOptions::on_retry) on_retry_;
   const bool uses_tls_;
   const std::string token_;
   const std::shared_ptr<grpc::Channel> channel_;
@@ -169,6 +179,7 @@ class Connection::AsyncTile {
     if (attempt.status.ok()) return End(std::move(response_));
     const std::optional<absl::Time> next = schedule_.Next(attempt, absl::Now());
     if (!next) return End(attempt.status);
+    channel_.NoteRetry(attempt);
     pause_ = std::make_unique<grpc::Alarm>();
     pause_->Set(&channel_.completions(), absl::ToChronoTime(*next), this);
     cancel_pause_.emplace(limits_.stop, [this] { pause_->Cancel(); });
@@ -201,6 +212,7 @@ class Connection::AsyncTile {
 Connection::Channel::Channel(const Target& target, const ClientOptions& options)
     : server_(options.server),
       retry_(options.retry),
+      on_retry_(options.on_retry),
       uses_tls_(options.tls.in_use()),
       token_(options.token),
       channel_(CreateChannel(target, options.tls)),
@@ -250,6 +262,12 @@ Attempt Connection::Channel::Judge(const grpc::Status& status, const AttemptCont
         .status = absl::UnavailableError(
             "the server dropped the call: it is shutting down, or the reply was read too slowly")};
   }
+  if (status.error_code() == grpc::StatusCode::UNAVAILABLE &&
+      (absl::StrContains(status.error_message(), "ping timeout") ||
+       absl::StrContains(status.error_message(), "keepalive"))) {
+    return {.status = absl::UnavailableError(
+                absl::StrCat("the server at ", text::Quote(server_), " has stopped answering"))};
+  }
   const auto code = static_cast<absl::StatusCode>(status.error_code());
   // The client itself can be the source of these two.
   if (code != absl::StatusCode::kCancelled && code != absl::StatusCode::kDeadlineExceeded) {
@@ -267,6 +285,7 @@ absl::Status Connection::Channel::Retry(const CallLimits& limits,
     const Attempt last = attempt(context);
     const std::optional<absl::Time> next = schedule.Next(last, absl::Now());
     if (!next) return last.status;
+    NoteRetry(last);
     absl::Notification stopped;
     const OnStop wake(limits.stop, [&stopped] { stopped.Notify(); });
     stopped.WaitForNotificationWithDeadline(*next);

@@ -3,8 +3,10 @@
 #ifndef MANDEL_CLIENT_OPTIONS_H_
 #define MANDEL_CLIENT_OPTIONS_H_
 
+#include <functional>
 #include <string>
 
+#include "absl/status/status.h"
 #include "absl/time/time.h"
 
 namespace mandel {
@@ -43,6 +45,8 @@ struct ClientOptions {
   TlsOptions tls;
   // Sent with each call as `authorization: Bearer`, unless it is empty.
   std::string token;
+  // If set, it hears of each failure that will be retried, on any thread. It must not block.
+  std::function<void(const absl::Status&)> on_retry;
 };
 
 }  // namespace mandel

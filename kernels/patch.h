@@ -19,7 +19,7 @@
 namespace mandel {
 
 // Goes up with any release that changes a pixel.
-inline constexpr uint32_t kPixelVersion = 1;
+inline constexpr uint32_t kPixelVersion = 2;
 
 // The greatest iteration limit that the kernels' 32-bit arithmetic allows.
 inline constexpr uint32_t kMaxIterationLimit = 1'000'000'000;

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <system_error>
 
 #include "CLI/App.hpp"
 #include "CLI/Config.hpp"
@@ -14,6 +15,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "program/console.h"
+#include "program/open_files.h"
 #include "program/status_macros.h"
 #include "program/text.h"
 #include "program/version.h"
@@ -23,6 +25,9 @@ namespace {
 
 // CLI11 splits the arguments and writes the help. Values are converted and errors worded here,
 // since its numbers may be octal or hex and its messages repeat the user's text in full.
+// For gRPC's poller, a name lookup, a connection, an output and a child's pipe.
+constexpr int kLeastFreeFiles = 12;
+
 class CommandParser {
  public:
   explicit CommandParser(const Command& program)
@@ -51,6 +56,7 @@ class CommandParser {
                                                         "is a switch, and takes no value"}}));
     }
     RETURN_IF_ERROR(ReadFlags());
+    RETURN_IF_ERROR(NeedOpenFiles(kLeastFreeFiles));
     if (program_.subcommands.empty()) return program_.run();
     for (const Command& command : program_.subcommands) {
       if (app_.got_subcommand(command.name)) return command.run();
@@ -132,7 +138,13 @@ int RunProgram(const Command& program, int argc, char** argv) {
   // This works only before any other use of OpenSSL.
   OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
 
-  const absl::Status status = CommandParser(program).Run(argc, argv);
+  absl::Status status;
+  try {
+    status = CommandParser(program).Run(argc, argv);
+  } catch (const std::system_error& error) {  // As when a thread cannot be started.
+    status = absl::UnknownError(
+        absl::StrCat("the system refused: ", error.what(), ". Check the limits in `ulimit -a`"));
+  }
   if (status.ok()) return 0;
   absl::FPrintF(stderr, "%s: %s\n", program.name, Explain(status));
   return IsRefusal(status) ? 2 : 1;

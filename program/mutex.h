@@ -14,6 +14,11 @@
 namespace mandel {
 
 class ABSL_LOCKABLE Mutex {
+ public:
+  // Tells the analysis, in a callback that it cannot follow.
+  void AssertHeld() const ABSL_ASSERT_EXCLUSIVE_LOCK() {}
+
+ private:
   friend class Lock;
   std::mutex mutex_;
 };

@@ -42,8 +42,16 @@ cc_unit(
     ],
 )
 
-# Compiled into the server, so that gRPC's reflection can describe its health service.
 proto_sources(
     name = "health",
     src = "grpc/health/v1/health.proto",
+)
+
+cc_unit(
+    name = "health_messages",
+    srcs = ["grpc/health/v1/health.pb.cc"],
+    hdrs = ["grpc/health/v1/health.pb.h"],
+    cold = True,
+    includes = ["."],
+    deps = ["//bazel:protobuf"],
 )

@@ -1,7 +1,5 @@
 // mandel-server: wires devices, the engine and the protocols together.
 
-#include <sys/resource.h>
-
 #include <chrono>
 #include <cstdlib>
 #include <future>
@@ -15,6 +13,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "program/command_line.h"
+#include "program/open_files.h"
 #include "program/status_macros.h"
 #include "server/allocator.h"
 #include "server/devices/open_devices.h"
@@ -31,14 +30,7 @@ namespace {
 constexpr Duration kGraceAfterFailure = std::chrono::seconds(1);
 // With the default --drain-timeout, this ends within the 30 s that Kubernetes allows.
 constexpr Duration kCleanUpTime = std::chrono::seconds(4);
-
-// The usual soft limit of 1,024 files is below the default of --max-connections.
-void RaiseFileLimit() {
-  rlimit files = {};
-  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
-}
+constexpr int kFilesToStart = 20;
 
 std::string DescribeRates(const Rates& rates) {
   if (!rates.measured()) return "";
@@ -84,6 +76,12 @@ absl::Status Serve(const Settings& settings, Service& service, Health& health, S
 }
 
 absl::Status Run(Settings settings, StopRequest& stop, Log& log) {
+  if (const Proxies& proxies = settings.connections.proxies;
+      proxies.hops > 0 && !proxies.trusted.empty()) {
+    return absl::InvalidArgumentError("give either --proxy-hops or --trusted-proxies, not both");
+  }
+  // Each HTTP thread, of which there is one for every four workers, opens three.
+  RETURN_IF_ERROR(cli::NeedOpenFiles(kFilesToStart + settings.engine.threads));
   ASSIGN_OR_RETURN(const auto credentials, Credentials::Load(settings.credentials));
   ASSIGN_OR_RETURN(OpenedDevices opened,
                    OpenDevices(settings.devices, settings.gpu, settings.engine.threads));
@@ -108,7 +106,6 @@ absl::Status Run(Settings settings, StopRequest& stop, Log& log) {
 absl::Status Main(const Settings& settings) {
   KeepFreedMemory();
   cuda::AskForQueues(settings.gpu.streams);
-  RaiseFileLimit();
   StopRequest stop;
   Log log(settings.log);
   log.CaptureMessages();

@@ -35,7 +35,8 @@ absl::StatusOr<Ports> Ports::Open(const Settings& settings, Service& service) {
   WarnIfOpen("--grpc-listen", settings.grpc_listen, service.credentials);
   WarnIfOpen("--http-listen", settings.http_listen, service.credentials);
   Ports ports(settings);
-  ASSIGN_OR_RETURN(ports.rpc_, rpc::Server::Start(settings.grpc_listen.ToString(), service));
+  ASSIGN_OR_RETURN(ports.rpc_, rpc::Server::Start(settings.grpc_listen.host,
+                                                  settings.grpc_listen.port, service));
   http::Options options = settings.http;
   options.routes = settings.admin_listen ? http::Routes::kAllButAdmin : http::Routes::kAll;
   options.threads = 1 + (settings.engine.threads - 1) / kWorkersPerHttpThread;

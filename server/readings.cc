@@ -28,7 +28,7 @@ void ReadEngine(const Engine& engine, Readings& out) {
   Add(out, "mandel_open_requests", "Requests that hold a place in the queue.", now.open_requests);
   Add(out, "mandel_open_requests_limit", "--max-queued.", most.max_queued);
   out.push_back({"mandel_queue_depth",
-                 "Renders with work that waits for a device.",
+                 "Jobs with work that waits for a device.",
                  {Sample(now.waiting_tiles, "tile"), Sample(now.waiting_frames, "frame")},
                  "route"});
   Add(out, "mandel_memory_bytes", "Memory reserved for pictures and orbits.", now.reserved_bytes);

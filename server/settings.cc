@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
@@ -44,12 +45,21 @@ cli::Flag Mebibytes(std::string_view name, std::string_view help, int64_t& bytes
   return Whole(name, help, bytes, least, kMaxMebibytes, 1 << 20);
 }
 
-cli::Flag Time(std::string_view name, std::string_view help, Duration& target,
-               absl::StatusOr<absl::Duration> (*parse)(std::string_view)) {
-  return MakeFlag(name, "TIME", help, absl::FormatDuration(absl::FromChrono(target)),
+using ParseTime = absl::StatusOr<absl::Duration> (*)(std::string_view);
+
+std::string TimeText(Duration time) { return absl::FormatDuration(absl::FromChrono(time)); }
+
+template <class Target>
+cli::Flag Time(std::string_view name, std::string_view help, std::string_view default_value,
+               Target& target, ParseTime parse) {
+  return MakeFlag(name, "TIME", help, default_value,
                   cli::Read(parse, [&target](absl::Duration time) {
                     target = absl::ToChronoNanoseconds(std::min(time, kLongest));
                   }));
+}
+
+cli::Flag Time(std::string_view name, std::string_view help, Duration& target, ParseTime parse) {
+  return Time(name, help, TimeText(target), target, parse);
 }
 
 absl::StatusOr<Endpoint> ParseEndpoint(std::string_view text) {
@@ -80,6 +90,10 @@ cli::Flag File(std::string_view name, std::string_view help, std::string& path) 
     path = text;
     return path.empty() ? absl::InvalidArgumentError("must name a file") : absl::OkStatus();
   });
+}
+
+absl::StatusOr<std::vector<Network>> ParseProxyList(std::string_view text) {
+  return ParseNetworks(cli::Normalize(text));
 }
 
 absl::StatusOr<LogFormat> ParseLogFormat(std::string_view text) {
@@ -126,7 +140,11 @@ cli::Flags FlagsFor(Settings& settings) {
       Time("frame-timeout", "When to give up on a frame", engine.frame_timeout,
            cli::ParsePositiveDuration),
       Time("idle-timeout", "When to give up on a client that neither sends nor reads",
-           connections.idle_timeout, cli::ParsePositiveDuration),
+           TimeText(connections.idle_timeout()), connections.stall_timeout,
+           cli::ParsePositiveDuration),
+      Time("keep-alive-timeout", "When to close a connection that is between requests",
+           TimeText(connections.keep_alive()) + ", or --idle-timeout if that is given",
+           connections.keep_alive_timeout, cli::ParsePositiveDuration),
       Time("max-connection-age", "When to ask a client to connect anew; no call is cut",
            connections.max_age, cli::ParsePositiveDuration),
       Time("shutdown-delay", "After SIGTERM, how long to serve on while health checks fail",
@@ -138,7 +156,12 @@ cli::Flags FlagsFor(Settings& settings) {
       MakeFlag("cors-origin", "ORIGIN", "The origin whose pages may read replies, or * for all",
                http.cors_origin, cli::ReadInto(http::ParseCorsOrigin, http.cors_origin)),
       Whole("proxy-hops", "Proxies in front that add the client's address to X-Forwarded-For",
-            connections.proxy_hops, 0, 16),
+            connections.proxies.hops, 0, 16),
+      MakeFlag("trusted-proxies", "LIST", "Or the addresses and networks of such proxies", "none",
+               cli::Read(ParseProxyList,
+                         [&connections](std::vector<Network> networks) {
+                           connections.proxies.trusted = std::move(networks);
+                         })),
       File("tls-cert", "Serve TLS with this PEM certificate and its chain", credentials.tls_cert),
       File("tls-key", "The certificate's PEM key", credentials.tls_key),
       File("tls-client-ca", "Admit only clients with a certificate from these authorities",

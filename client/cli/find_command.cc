@@ -3,6 +3,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
 #include "client/cli/commands.h"
 #include "client/cli/view_flags.h"
 #include "client/client.h"
@@ -60,7 +61,9 @@ absl::Status RunFind(const Session& session, const FindArguments& arguments) {
   }
   ASSIGN_OR_RETURN(const location::Location view, ResolveView(arguments.view));
   absl::StatusOr<std::unique_ptr<OutputFile>> file = nullptr;
-  if (!arguments.output.empty()) file = OutputFile::Open(arguments.output, session.interrupted);
+  if (!arguments.output.empty())
+    file = OutputFile::Open(arguments.output, session.interrupted,
+                            absl::Now() + session.server.timeout);
   if (!file.ok()) return file.status();
 
   ASSIGN_OR_RETURN(const v1::FindMinibrotResponse found, Find(session, view.centre));

@@ -2,16 +2,34 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <mutex>
 #include <stop_token>
 
 #include "absl/log/initialize.h"
+#include "absl/strings/match.h"
 #include "client/cli/commands.h"
 #include "client/frontend/progress_bar.h"
 #include "client/frontend/shared_flags.h"
 #include "program/command_line.h"
+#include "program/console.h"
 #include "program/interrupt_watcher.h"
 
 namespace cli = ::mandel::cli;
+
+namespace {
+
+// A server that restarts or is busy costs a moment, which is not worth a word. One that has fallen
+// silent has kept the user waiting already, and will again.
+void WarnOfLongRetries(const absl::Status& failure) {
+  static std::once_flag once;
+  if (!absl::EndsWith(failure.message(), "has stopped answering")) return;
+  std::call_once(once, [&failure] {
+    cli::EraseProgressLine();
+    cli::Warn(cli::Explain(failure) + "; trying again");
+  });
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   absl::InitializeLog();  // Keeps what gRPC notes below an error off the terminal.
@@ -26,6 +44,7 @@ int main(int argc, char** argv) {
   });
 
   cli::Session session = {.interrupted = interrupt.get_token()};
+  session.server.client.on_retry = WarnOfLongRetries;
   const int exit_status = cli::RunProgram(
       {.name = "mandel",
        .summary = "Render the Mandelbrot set on a Mandel server",

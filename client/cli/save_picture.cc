@@ -58,7 +58,7 @@ absl::Status SavePicture(
   const absl::Time start = absl::Now();
   // Opened first: were standard output closed, one of gRPC's descriptors would take its number.
   ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file,
-                   OutputFile::Open(path, session.interrupted));
+                   OutputFile::Open(path, session.interrupted, start + session.server.timeout));
   ASSIGN_OR_RETURN(const Client client, Client::Create(session.server.client));
 
   const absl::StatusOr<v1::RenderInfo> info = render(client, *file);

@@ -1,10 +1,13 @@
 #include "client/frontend/output_file.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <cstdint>
 #include <optional>
 #include <system_error>
@@ -12,6 +15,7 @@
 
 #include "absl/random/random.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "program/console.h"
 #include "program/status_macros.h"
 #include "program/text.h"
@@ -36,12 +40,32 @@ std::optional<fs::path> FollowLinks(fs::path path) {
   return std::nullopt;
 }
 
+// Returns false at the deadline.
+bool AwaitRoom(int fd, absl::Time deadline) {
+  pollfd output = {fd, POLLOUT};
+  do {
+    const absl::Duration left =
+        std::clamp(deadline - absl::Now(), absl::ZeroDuration(), absl::Hours(1));
+    if (poll(&output, 1, static_cast<int>(absl::ToInt64Milliseconds(left))) > 0) return true;
+  } while (absl::Now() < deadline);
+  errno = ETIMEDOUT;
+  return false;
+}
+
+absl::Status Unread(std::string_view name) {
+  return absl::DeadlineExceededError(absl::StrCat(name, " was not read within --timeout"));
+}
+
 }  // namespace
 
-bool WriteAll(int fd, std::string_view bytes) {
+bool WriteAll(int fd, std::string_view bytes, absl::Time deadline) {
+  // A pipe that has room takes so much without blocking. Its flags are not ours to change.
+  const bool may_stall = deadline != absl::InfiniteFuture() && lseek(fd, 0, SEEK_CUR) < 0;
+  const size_t most = may_stall ? PIPE_BUF : bytes.size();
   while (!bytes.empty()) {
-    const ssize_t written = write(fd, bytes.data(), bytes.size());
-    if (written < 0 && errno == EINTR) continue;
+    if (!AwaitRoom(fd, deadline)) return false;
+    const ssize_t written = write(fd, bytes.data(), std::min(bytes.size(), most));
+    if (written < 0 && (errno == EINTR || errno == EAGAIN)) continue;
     if (written < 0) return false;
     bytes.remove_prefix(written);
   }
@@ -50,10 +74,11 @@ bool WriteAll(int fd, std::string_view bytes) {
 
 absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Open(const std::string& path,
                                                              const std::stop_token& stop,
+                                                             absl::Time deadline,
                                                              std::string_view tag) {
   if (path.empty()) return absl::InvalidArgumentError("--output must be a file name or -");
   std::unique_ptr<OutputFile> file(
-      new OutputFile(path == "-" ? "standard output" : text::Quote(path), stop));
+      new OutputFile(path == "-" ? "standard output" : text::Quote(path), stop, deadline));
   if (path == "-") {
     file->fd_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     if (file->fd_ < 0) return WriteError(file->name_);
@@ -66,8 +91,8 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Open(const std::string& 
   return file;
 }
 
-OutputFile::OutputFile(std::string name, const std::stop_token& stop)
-    : name_(std::move(name)), discard_on_stop_(stop, [this] { Discard(); }) {}
+OutputFile::OutputFile(std::string name, const std::stop_token& stop, absl::Time deadline)
+    : name_(std::move(name)), deadline_(deadline), discard_on_stop_(stop, [this] { Discard(); }) {}
 
 OutputFile::~OutputFile() {
   if (fd_ >= 0) close(fd_);
@@ -81,9 +106,7 @@ absl::Status OutputFile::OpenPath(const fs::path& path, std::string_view tag) {
 
   const std::optional<fs::path> destination = FollowLinks(path);
   if (!destination || (exists && !S_ISREG(earlier.st_mode))) {
-    const int append = S_ISREG(earlier.st_mode) ? O_APPEND : 0;
-    fd_ = open(path.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC | append);
-    return fd_ >= 0 ? absl::OkStatus() : WriteError(name_);
+    return OpenInPlace(path, earlier.st_mode);
   }
 
   // A rename would replace even a read-only file.
@@ -92,6 +115,19 @@ absl::Status OutputFile::OpenPath(const fs::path& path, std::string_view tag) {
   RETURN_IF_ERROR(OpenHiddenFile(tag));
   // This fails only where the file system keeps no permissions.
   if (exists) fchmod(fd_, earlier.st_mode & ACCESSPERMS);
+  return absl::OkStatus();
+}
+
+absl::Status OutputFile::OpenInPlace(const fs::path& path, mode_t type) {
+  // Nothing announces a FIFO's reader, and a blocking open has no time limit.
+  const bool polls = S_ISFIFO(type) && deadline_ != absl::InfiniteFuture();
+  const int flags =
+      O_WRONLY | O_NOCTTY | O_CLOEXEC | (S_ISREG(type) ? O_APPEND : 0) | (polls ? O_NONBLOCK : 0);
+  for (fd_ = open(path.c_str(), flags); fd_ < 0; fd_ = open(path.c_str(), flags)) {
+    if (!polls || errno != ENXIO) return WriteError(name_);
+    if (absl::Now() >= deadline_) return Unread(name_);
+    absl::SleepFor(absl::Milliseconds(10));
+  }
   return absl::OkStatus();
 }
 
@@ -108,7 +144,8 @@ absl::Status OutputFile::OpenHiddenFile(std::string_view tag) {
 }
 
 absl::Status OutputFile::Write(std::string_view bytes) {
-  return WriteAll(fd_, bytes) ? absl::OkStatus() : WriteError(name_);
+  if (WriteAll(fd_, bytes, deadline_)) return absl::OkStatus();
+  return errno == ETIMEDOUT ? Unread(name_) : WriteError(name_);
 }
 
 absl::Status OutputFile::Commit() {

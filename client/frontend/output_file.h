@@ -10,6 +10,8 @@
 #ifndef MANDEL_CLIENT_FRONTEND_OUTPUT_FILE_H_
 #define MANDEL_CLIENT_FRONTEND_OUTPUT_FILE_H_
 
+#include <sys/types.h>
+
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -18,21 +20,23 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "program/mutex.h"
 
 namespace mandel::cli {
 
-// Returns false, with errno set, unless all the bytes are written.
-bool WriteAll(int fd, std::string_view bytes);
+// Returns false, with errno set, unless all the bytes are written. That is ETIMEDOUT if a reader
+// has not taken them by the deadline.
+bool WriteAll(int fd, std::string_view bytes, absl::Time deadline = absl::InfiniteFuture());
 
 class OutputFile {
  public:
   // Fails now if `path` cannot be written, or is a terminal. A request on `stop` removes the hidden
   // file before it returns, so that the process may then exit without unwinding. The hidden file's
-  // name begins with `tag`.
-  static absl::StatusOr<std::unique_ptr<OutputFile>> Open(const std::string& path,
-                                                          const std::stop_token& stop = {},
-                                                          std::string_view tag = ".mandel-");
+  // name begins with `tag`. No wait for the reader of a pipe goes past `deadline`.
+  static absl::StatusOr<std::unique_ptr<OutputFile>> Open(
+      const std::string& path, const std::stop_token& stop = {},
+      absl::Time deadline = absl::InfiniteFuture(), std::string_view tag = ".mandel-");
 
   // Discards what was not committed.
   ~OutputFile();
@@ -46,13 +50,15 @@ class OutputFile {
   absl::Status Commit();
 
  private:
-  OutputFile(std::string name, const std::stop_token& stop);
+  OutputFile(std::string name, const std::stop_token& stop, absl::Time deadline);
 
   absl::Status OpenPath(const std::filesystem::path& path, std::string_view tag);
+  absl::Status OpenInPlace(const std::filesystem::path& path, mode_t type);
   absl::Status OpenHiddenFile(std::string_view tag);
   void Discard();
 
   const std::string name_;  // For messages.
+  const absl::Time deadline_;
   int fd_ = -1;
   std::filesystem::path destination_;  // Empty if the bytes go straight to their place.
 

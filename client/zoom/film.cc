@@ -137,8 +137,11 @@ absl::Status Film::Spawn(double fps, int output, const std::stop_token& interrup
   return absl::OkStatus();
 }
 
-absl::Status Film::Add(std::string_view png) {
-  if (WriteAll(input_, png)) return absl::OkStatus();
+absl::Status Film::Add(std::string_view png, absl::Time deadline) {
+  if (WriteAll(input_, png, deadline)) return absl::OkStatus();
+  if (errno == ETIMEDOUT) {
+    return absl::DeadlineExceededError("ffmpeg did not take a frame within --timeout");
+  }
   absl::Status status = Wait();
   status.Update(absl::UnknownError("ffmpeg ended before the last frame"));
   return status;

@@ -31,7 +31,7 @@ class Film {
   ~Film();
 
   // Blocks while ffmpeg is behind.
-  absl::Status Add(std::string_view png);
+  absl::Status Add(std::string_view png, absl::Time deadline);
 
   // Puts the film on the disk under its name. Call it once.
   absl::Status Finish();

@@ -45,7 +45,8 @@ bool SameNumber(const std::string& a, const std::string& b) {
 
 // What sets `frame` apart from the model at that radius. Empty if nothing does.
 std::string Difference(const Location& frame, const Location& model, const std::string& radius) {
-  if (frame.pixel_version != model.pixel_version) return "pixel version";
+  // A later version only corrects pixels, so the frames of an earlier release are worth keeping.
+  if (frame.pixel_version > model.pixel_version) return "pixel version";
   if (frame.bounds || frame.tile || frame.region || frame.flip != model.flip) return "view";
   if (!SameNumber(frame.centre.re, model.centre.re) ||
       !SameNumber(frame.centre.im, model.centre.im)) {
@@ -96,6 +97,7 @@ absl::StatusOr<std::vector<int>> FrameFolder::Resume(const Location& model,
   if (error) return absl::UnknownError("cannot list the folder: " + error.message());
 
   std::vector<bool> done(radii.size());
+  bool has_older = false;
   for (const std::string& name : names) {
     const std::optional<int> index = FrameIndex(name);
     if (!index) continue;
@@ -106,7 +108,10 @@ absl::StatusOr<std::vector<int>> FrameFolder::Resume(const Location& model,
     const std::string difference = Difference(*frame, model, radii[*index]);
     if (!difference.empty()) return Foreign(name, "differs in its " + difference);
     done[*index] = true;
+    has_older |= frame->pixel_version < model.pixel_version;
   }
+  if (has_older)
+    Warn("keeping frames of an earlier pixel version; remove them to render them anew");
   for (const std::string& name : names) {
     if (name.starts_with(kHiddenTag)) fs::remove(path_ / name, error);
   }
@@ -119,7 +124,8 @@ absl::StatusOr<std::vector<int>> FrameFolder::Resume(const Location& model,
 
 absl::StatusOr<std::unique_ptr<OutputFile>> FrameFolder::Create(
     int index, const std::stop_token& interrupted) const {
-  return OutputFile::Open(path_ / FrameName(index), interrupted, kHiddenTag);
+  return OutputFile::Open(path_ / FrameName(index), interrupted, absl::InfiniteFuture(),
+                          kHiddenTag);
 }
 
 }  // namespace mandel::cli

@@ -88,7 +88,7 @@ absl::StatusOr<v1::RenderInfo> Zoom::Fill(Film& film) const {
       [&](int index, const std::stop_token& stop) {
         return batch.Fetch(Request(index), absl::Now() + options_.timeout, stop);
       },
-      [&film](const std::string& png) { return film.Add(png); });
+      [&](const std::string& png) { return film.Add(png, absl::Now() + options_.timeout); });
   if (status.ok()) status = film.Finish();
   if (!status.ok()) return status;
   return batch.info();

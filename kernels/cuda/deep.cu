@@ -41,7 +41,7 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
   if (sample.running()) {
     stored = sample;
     counts[place.sample] = kRunning;
-    NoteRunning(tallies[entry.slot]);
+    NoteRunning(tallies[entry.index]);
     return;
   }
   const uint32_t count = scalar::CountOf(sample, sampling.limit);
@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
       sampling.smooth ? scalar::FractionOf(sample, entry.reference, delta_c) : 0;
   if (count == sampling.limit && sample.stage != DeepSample::Stage::kInside &&
       place.InAPixel(sampling)) {
-    atomicAdd(&tallies[entry.slot].undecided, 1U);
+    atomicAdd(&tallies[entry.index].undecided, 1U);
   }
 }
 

@@ -94,7 +94,7 @@ __global__ void __launch_bounds__(kBlockThreads)
   if (fate == Fate::kPaused) {
     stored = orbit;
     counts[place.sample] = kRunning;
-    NoteRunning(tallies[entry.slot]);
+    NoteRunning(tallies[entry.index]);
     return;
   }
 
@@ -108,7 +108,7 @@ __global__ void __launch_bounds__(kBlockThreads)
   counts[place.sample] = count;
   fractions[place.sample] = fraction;
   if (count == sampling.limit && fate != Fate::kCycled && place.InAPixel(sampling)) {
-    atomicAdd(&tallies[entry.slot].undecided, 1U);
+    atomicAdd(&tallies[entry.index].undecided, 1U);
   }
 }
 

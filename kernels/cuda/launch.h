@@ -1,6 +1,6 @@
 // The GPU's kernels, behind plain functions.
 //
-// A stream keeps its patches in slots of device memory, and one launch serves several slots. A
+// A patch keeps its samples in a slot of device memory, and one launch serves a batch of them. A
 // thread owns its sample or its pixel, and blocks share nothing but the atomic counters of a Tally.
 
 #ifndef MANDEL_KERNELS_CUDA_LAUNCH_H_
@@ -16,7 +16,7 @@
 
 namespace mandel::cuda {
 
-inline constexpr int kMaxSlots = 8;
+inline constexpr int kMaxBatch = 8;
 inline constexpr size_t kSlotSamples = size_t{256} * 256;
 inline constexpr size_t kOrbitBytes = 48;
 inline constexpr size_t kMaxPixelBytes = 4;
@@ -27,34 +27,36 @@ constexpr int StepsPerStretch(NumberType type) {
   return type == NumberType::kPerturbation ? scalar::kDeepStrideSteps : scalar::kStretchSteps;
 }
 
-// What one iteration launch did to one slot. It must be zero before the launch.
+// What one iteration launch did to one patch. It must be zero before the launch.
 struct Tally {
   // Warps with a sample that needs another launch. One whose threads have diverged may count twice.
   uint32_t running_warps;
   uint32_t undecided;  // Samples that ended at the limit, not shown to be inside the set.
 };
 
-// Arrays in device memory, each with a part for every slot.
+// Arrays in device memory. The first three are the GPU's, and have a part for every slot. The rest
+// are a stream's, and have a part for every patch of a round.
 struct SlotArrays {
   std::byte* orbits;  // kSlotSamples * kOrbitBytes a slot: the state between launches.
   uint32_t* counts;   // kSlotSamples a slot.
   float* fractions;   // kSlotSamples a slot.
-  uint32_t* tables;   // One ColourTable a slot.
-  uint8_t* pixels;    // kSlotSamples * kMaxPixelBytes a slot, with rows packed tightly.
-  Tally* tallies;     // One a slot.
+  uint32_t* tables;   // One ColourTable a patch.
+  uint8_t* pixels;    // kSlotSamples * kMaxPixelBytes a patch, with rows packed tightly.
+  Tally* tallies;     // One a patch.
 };
 
-// The slots that one launch serves.
+// The patches that one launch serves.
 struct Batch {
   struct Entry {
     int slot;
+    int index;     // In its round.
     uint32_t age;  // How many stretches its samples have run; 0 before their first launch.
     Sampling sampling;
     Paint paint;
     ReferenceView reference;  // In device memory.
   };
 
-  Entry entries[kMaxSlots];
+  Entry entries[kMaxBatch];
   int size = 0;
 };
 

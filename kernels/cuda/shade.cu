@@ -13,7 +13,7 @@ using Height = scalar::Height<uint32_t, float>;
 
 __device__ __forceinline__ const uint32_t* TableOf(const Batch::Entry& entry,
                                                    const uint32_t* tables) {
-  return tables + (static_cast<size_t>(entry.slot) << kColourTableBits);
+  return tables + (static_cast<size_t>(entry.index) << kColourTableBits);
 }
 
 // Writes the thread's pixel. `colour_at(i, j)` gives the colour of its sample in column i, row j.
@@ -31,7 +31,7 @@ __device__ __forceinline__ void WritePixel(const Batch::Entry& entry, const Plac
   }
   if (antialias > 1) colour = light.Average(antialias);
   const int bytes = entry.paint.bytes_per_pixel;
-  uint8_t* pixel = pixels + place.slot_start * kMaxPixelBytes + place.index * bytes;
+  uint8_t* pixel = pixels + entry.index * kSlotSamples * kMaxPixelBytes + place.index * bytes;
   for (int i = 0; i < bytes; ++i) pixel[i] = static_cast<uint8_t>(colour >> (8 * i));
 }
 

@@ -1,6 +1,7 @@
 #include "kernels/exact/reference_builder.h"
 
 #include <cmath>
+#include <span>
 
 namespace mandel {
 
@@ -14,7 +15,7 @@ ReferenceBuilder::ReferenceBuilder(const ReferenceSpec& spec)
       z_(spec.bits) {}
 
 void ReferenceBuilder::Step() {
-  table_.AddStep(point_);
+  if (!unkept_bytes_per_step_) table_.AddStep(point_);
   by_c_ = Normal(Twice(point_.z) * by_c_ + Extended{1, 0, 0});
   if (point_.index > 0) by_z1_ = Normal(Twice(point_.z) * by_z1_);
   z_.SquareAndAdd(c_);
@@ -23,6 +24,7 @@ void ReferenceBuilder::Step() {
   const scalar::Complex<double> z = ToDoubles(point_.z);
   const double margin = 4 - Norm(z);
   point_.margin = std::abs(margin) > 0x1p-8 ? Normal(Extended{margin, 0, 0}) : z_.Margin();
+  if (unkept_bytes_per_step_) return;
   reference_.orbit.push_back(z);
   reference_.margins.push_back(ToDoubles(point_.margin).re);
 }
@@ -44,11 +46,22 @@ bool ReferenceBuilder::Advance() {
   for (int i = 0; i < steps_per_advance_; ++i) {
     Step();
     if (IsLongEnough()) {
-      table_.Finish(point_);
+      if (!unkept_bytes_per_step_) table_.Finish(point_);
       return true;
     }
   }
   return false;
+}
+
+int64_t ReferenceBuilder::peak_bytes() const {
+  if (unkept_bytes_per_step_) return static_cast<int64_t>(*unkept_bytes_per_step_ * steps());
+  return static_cast<int64_t>(reference_.bytes() + std::span(reference_.orbit).size_bytes());
+}
+
+void ReferenceBuilder::StopKeeping() {
+  if (unkept_bytes_per_step_) return;
+  unkept_bytes_per_step_ = static_cast<double>(peak_bytes()) / steps();
+  reference_ = {};
 }
 
 Reference BuildReference(const ReferenceSpec& spec) {

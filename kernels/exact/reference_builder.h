@@ -4,6 +4,7 @@
 #define MANDEL_KERNELS_EXACT_REFERENCE_BUILDER_H_
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "kernels/exact/big_complex.h"
@@ -21,8 +22,11 @@ class ReferenceBuilder {
   bool Advance();
 
   uint32_t steps() const { return point_.index; }
-  const Reference& reference() const { return reference_; }
-  // Call once, when it is whole.
+  // The most memory that its arrays take, while one of them moves to a larger place.
+  int64_t peak_bytes() const;
+  // Frees the arrays. The orbit goes on, and peak_bytes grows at the rate that it has had so far.
+  void StopKeeping();
+  // Call once, when it is whole and has been kept.
   Reference Take() { return std::move(reference_); }
 
  private:
@@ -39,6 +43,7 @@ class ReferenceBuilder {
   scalar::Extended by_z1_ = {1, 0, 0};  // dz/dz1.
   Reference reference_ = {.orbit = {{0, 0}}, .margins = {4}};
   BlaTableBuilder table_{reference_};
+  std::optional<double> unkept_bytes_per_step_;
 };
 
 // All at once, for small ones.

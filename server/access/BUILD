@@ -11,6 +11,7 @@ cc_unit(
         "//program",
         "//program:mutex",
         "//program:status_macros",
+        "//server:clock",
         "@conda//:absl",
         "@conda//:openssl",
     ],

@@ -37,13 +37,14 @@ std::shared_ptr<const TlsIdentity> Credentials::tls() const {
   return tls_;
 }
 
-absl::Status Credentials::CheckToken(std::initializer_list<std::string_view> offered) const {
-  if (!needs_token_) return absl::OkStatus();
+absl::StatusOr<uint64_t> Credentials::CheckToken(
+    std::initializer_list<std::string_view> offered) const {
+  if (!needs_token_) return 0;
   Lock lock(mutex_);
   const std::shared_ptr<const Tokens> tokens = tokens_;
   lock.unlock();
   for (const std::string_view token : offered) {
-    if (!token.empty() && tokens->Accepts(token)) return absl::OkStatus();
+    if (const auto number = token.empty() ? std::nullopt : tokens->Identify(token)) return *number;
   }
   return absl::UnauthenticatedError(std::ranges::all_of(offered, &std::string_view::empty)
                                         ? "this server needs a token"

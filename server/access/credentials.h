@@ -43,7 +43,8 @@ class Credentials {
   bool restricts_access() const { return needs_token_ || needs_certificate_; }
 
   // UNAUTHENTICATED, unless no token is needed or one of those offered is right. "" is no offer.
-  absl::Status CheckToken(std::initializer_list<std::string_view> offered) const;
+  // The result tells tokens apart.
+  absl::StatusOr<uint64_t> CheckToken(std::initializer_list<std::string_view> offered) const;
 
   // Whether a file has changed to something that cannot be used.
   bool stale() const { return stale_; }

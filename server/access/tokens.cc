@@ -3,6 +3,8 @@
 #include <openssl/crypto.h>
 #include <openssl/sha.h>
 
+#include <cstring>
+
 #include "absl/log/absl_check.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -13,13 +15,16 @@ Tokens::Tokens(const std::vector<std::string>& tokens) {
   for (const std::string& token : tokens) digests_.push_back(DigestOf(token));
 }
 
-bool Tokens::Accepts(std::string_view token) const {
+std::optional<uint64_t> Tokens::Identify(std::string_view token) const {
   const Digest offered = DigestOf(token);
   bool accepted = false;
   for (const Digest& digest : digests_) {
     accepted |= CRYPTO_memcmp(digest.data(), offered.data(), digest.size()) == 0;
   }
-  return accepted;
+  if (!accepted) return std::nullopt;
+  uint64_t number = 0;
+  std::memcpy(&number, offered.data(), sizeof number);
+  return number;
 }
 
 Tokens::Digest Tokens::DigestOf(std::string_view token) {

@@ -4,6 +4,8 @@
 #define MANDEL_SERVER_ACCESS_TOKENS_H_
 
 #include <array>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,8 +16,9 @@ class Tokens {
  public:
   explicit Tokens(const std::vector<std::string>& tokens);
 
-  // Its time tells nothing of the tokens: it compares digests, all of them, in constant time.
-  bool Accepts(std::string_view token) const;
+  // A number that stands for the token, if it is accepted. Its time tells nothing of the tokens: it
+  // compares digests, all of them, in constant time.
+  std::optional<uint64_t> Identify(std::string_view token) const;
 
  private:
   using Digest = std::array<unsigned char, 32>;

@@ -8,8 +8,8 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "server/devices/patch_source.h"
 #include "server/devices/rates.h"
+#include "server/devices/work_source.h"
 #include "server/devices/worker_pool.h"
 
 namespace mandel {
@@ -24,10 +24,9 @@ struct DeviceInfo {
   Rates rates;                // Those of a CPU that works alone are not measured.
 };
 
-// What a device works with. Its owner stops the workers before it destroys the device, and the
-// source outlives both.
+// What a device works with. All of it outlives the call of Stop.
 struct DeviceContext {
-  PatchSource* source = nullptr;
+  WorkSource* source = nullptr;
   WorkerPool* workers = nullptr;
   // Says that the device is lost for good. Any thread may call it, and more than once.
   std::function<void(const absl::Status&)> on_failure;
@@ -40,8 +39,11 @@ class Device {
   // Call once, before anything else.
   virtual void Start(DeviceContext context) = 0;
 
-  // Says that `lane` has new patches. Thread-safe.
-  virtual void Wake(Lane lane) = 0;
+  // Says that the source has new work. Thread-safe.
+  virtual void Wake() = 0;
+
+  // Ends the turns under way, and takes no more.
+  virtual void Stop() {}
 
   virtual DeviceInfo info() const = 0;
 };

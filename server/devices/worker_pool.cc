@@ -2,21 +2,58 @@
 
 #include <pthread.h>
 
-#include <utility>
+#include <memory>
+
+#include "kernels/cpu/patch_run.h"
 
 namespace mandel {
+namespace {
 
-WorkerPool::WorkerPool(int threads) : size_(threads) {
+struct StartedPatch final : Assignment::Progress {
+  explicit StartedPatch(const Patch& patch) : run(patch) {}
+
+  PatchRun run;
+  Duration compute_time = {};
+};
+
+// Calls `advance` until it returns true, or else until a slice has passed since `start`.
+template <class Advance>
+bool RunForASlice(Clock::time_point start, Advance&& advance) {
+  while (!advance()) {
+    if (Clock::now() >= start + kSlice) return false;
+  }
+  return true;
+}
+
+bool RunPatch(Clock::time_point start, Assignment& patch) {
+  if (!patch.progress) patch.progress = std::make_unique<StartedPatch>(patch.patch());
+  auto& started = static_cast<StartedPatch&>(*patch.progress);
+  const bool done = RunForASlice(start, [&started] { return started.run.Advance(); });
+  const int undecided = done ? started.run.Finish(patch.destination()) : 0;
+  started.compute_time += Clock::now() - start;
+  if (done) patch.Finish(undecided, started.compute_time);
+  return done;
+}
+
+void RunTurn(Turn& turn) {
+  const Clock::time_point start = Clock::now();
+  Task& task = turn.task;
+  if (task.patch ? RunPatch(start, *task.patch) : RunForASlice(start, task.chore)) task = {};
+  turn.time = Clock::now() - start;
+}
+
+}  // namespace
+
+WorkerPool::WorkerPool(int threads, WorkSource& source) : size_(threads), source_(source) {
   for (int i = 0; i < threads; ++i) threads_.emplace_back([this] { Work(); });
 }
 
-void WorkerPool::Post(Lane lane, Task task) {
+void WorkerPool::Wake() {
   {
     const Lock lock(mutex_);
-    if (stopped_) return;
-    (lane == Lane::kTile ? tile_tasks_ : frame_tasks_).push_back(std::move(task));
+    woken_ = true;
   }
-  posted_.notify_one();
+  changed_.notify_one();
 }
 
 void WorkerPool::Stop() {
@@ -24,41 +61,25 @@ void WorkerPool::Stop() {
     const Lock lock(mutex_);
     stopped_ = true;
   }
-  posted_.notify_all();
+  changed_.notify_all();
   threads_.clear();
-  // A task may post another as it is destroyed, so these outlive the lock.
-  std::deque<Task> dropped[2];
-  const Lock lock(mutex_);
-  dropped[0].swap(tile_tasks_);
-  dropped[1].swap(frame_tasks_);
 }
 
-int WorkerPool::busy() const {
-  const Lock lock(mutex_);
-  return busy_;
+bool WorkerPool::AwaitWake() {
+  Lock lock(mutex_);
+  changed_.wait(lock, [this]() MANDEL_REQUIRES(mutex_) { return woken_ || stopped_; });
+  woken_ = false;
+  return !stopped_;
 }
 
 void WorkerPool::Work() {
   pthread_setname_np(pthread_self(), "mandel-worker");
-  Lock lock(mutex_);
-  while (true) {
-    posted_.wait(lock, [this]() MANDEL_REQUIRES(mutex_) {
-      return stopped_ || !tile_tasks_.empty() || !frame_tasks_.empty();
-    });
-    if (stopped_) return;
-    const bool frame = share_.SecondGoes(!tile_tasks_.empty(), !frame_tasks_.empty());
-    std::deque<Task>& tasks = frame ? frame_tasks_ : tile_tasks_;
-    Task task = std::move(tasks.front());
-    tasks.pop_front();
-    ++busy_;
-    lock.unlock();
-    const Clock::time_point start = Clock::now();
-    std::move(task)();
-    task = nullptr;
-    const Duration time = Clock::now() - start;
-    lock.lock();
-    --busy_;
-    share_.Charge(frame, time);
+  while (AwaitWake()) {
+    while (const auto turn = stopped_ ? nullptr : source_.Take({kPatchSamples, kProgressBytes})) {
+      if (++busy_ < size_ && source_.has_work()) Wake();
+      RunTurn(*turn);
+      --busy_;
+    }
   }
 }
 

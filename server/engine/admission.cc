@@ -48,25 +48,27 @@ void Admission::Reservation::Absorb(Reservation other) {
   amount_.bytes += std::exchange(other.amount_.bytes, 0);
 }
 
-absl::StatusOr<Admission::Reservation> Admission::Reserve(const Account& account, Amount amount,
-                                                          int64_t own_bytes) {
+absl::StatusOr<Admission::Reservation> Admission::Reserve(const Account& account, Amount amount) {
   if (amount.bytes > capacity_.bytes) {
     return absl::InvalidArgumentError(
         absl::StrCat("size is too large for this server: it needs ", (amount.bytes >> 20) + 1,
                      " MiB, and --memory-mb is ", capacity_.bytes >> 20));
   }
-  if (used().bytes + amount.bytes > Ceiling(capacity_.bytes, capacity_.bytes)) reclaim_();
+  if (used().bytes + amount.bytes > open_bytes()) reclaim_();
+  return Grant(account, amount);
+}
+
+absl::StatusOr<Admission::Reservation> Admission::Grant(const Account& account, Amount amount) {
   const Lock lock(mutex_);
-  if (!first_address_) first_address_ = account.address;
-  has_many_addresses_ = has_many_addresses_ || account.address != *first_address_;
+  if (!first_caller_) first_caller_ = account.caller;
+  has_many_callers_ = has_many_callers_ || account.caller != *first_caller_;
   const auto found = holdings_.find(account);
   const Amount held = found == holdings_.end() ? Amount{} : found->second.amount;
-  const int64_t most_requests =
-      Ceiling(capacity_.requests, has_many_addresses_ ? held.requests : 0);
+  const int64_t most_requests = Ceiling(capacity_.requests, has_many_callers_ ? held.requests : 0);
   if (amount.requests > 0 && used_.requests + amount.requests > most_requests) {
     return absl::ResourceExhaustedError("the server is busy: its queue is full (--max-queued)");
   }
-  if (used_.bytes + amount.bytes > Ceiling(capacity_.bytes, held.bytes - own_bytes)) {
+  if (used_.bytes + amount.bytes > Ceiling(capacity_.bytes, held.bytes)) {
     return absl::ResourceExhaustedError("the server is busy: its memory is full (--memory-mb)");
   }
   Reservation reservation;
@@ -79,6 +81,8 @@ absl::StatusOr<Admission::Reservation> Admission::Reserve(const Account& account
   }
   return reservation;
 }
+
+int64_t Admission::open_bytes() const { return Ceiling(capacity_.bytes, capacity_.bytes); }
 
 Admission::Amount Admission::used() const {
   const Lock lock(mutex_);

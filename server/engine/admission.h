@@ -1,9 +1,9 @@
 // Bounds what the engine holds. A request reserves all the memory that it can ever need before any
 // work is queued, so one that is admitted never waits for memory. Thread-safe.
 //
-// The last eighth of the memory is kept for accounts that hold little, so that neither one address
-// nor its frames can lock others out. So is the last eighth of the queue, once a second address has
-// called: behind a single proxy there is nobody to keep it for.
+// The last eighth of the memory is kept for accounts that hold little, so that neither one caller
+// nor its frames can lock others out. So is the last eighth of the queue, once there has been a
+// second caller: behind a single proxy there is nobody to keep it for.
 
 #ifndef MANDEL_SERVER_ENGINE_ADMISSION_H_
 #define MANDEL_SERVER_ENGINE_ADMISSION_H_
@@ -12,12 +12,11 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <string>
 #include <utility>
 
 #include "absl/status/statusor.h"
 #include "program/mutex.h"
-#include "server/devices/patch_source.h"
+#include "server/engine/caller.h"
 
 namespace mandel {
 
@@ -26,14 +25,6 @@ class Admission {
   struct Amount {
     int64_t requests = 0;
     int64_t bytes = 0;
-  };
-
-  // The tiles of an address, or its other requests.
-  struct Account {
-    std::string address;
-    Lane lane = Lane::kTile;
-
-    auto operator<=>(const Account&) const = default;
   };
 
  private:
@@ -72,21 +63,29 @@ class Admission {
       : capacity_(capacity), reclaim_(std::move(reclaim)) {}
 
   // RESOURCE_EXHAUSTED if there is no room now, and INVALID_ARGUMENT if there never will be.
-  // `own_bytes` is what the account already holds for the same request, which is not held against
-  // it: a request that is alone may have all the memory.
-  absl::StatusOr<Reservation> Reserve(const Account& account, Amount amount, int64_t own_bytes = 0);
+  absl::StatusOr<Reservation> Reserve(const Account& account, Amount amount);
+
+  // Memory that would be useful but is not needed. It reclaims none, and so may be called under any
+  // lock.
+  absl::StatusOr<Reservation> ReserveSpare(const Account& account, int64_t bytes) {
+    return Grant(account, {.bytes = bytes});
+  }
 
   Amount capacity() const { return capacity_; }
+  // The memory that is not kept for accounts that hold little.
+  int64_t open_bytes() const;
   Amount used() const;
 
  private:
+  absl::StatusOr<Reservation> Grant(const Account& account, Amount amount);
+
   const Amount capacity_;
   const std::function<void()> reclaim_;
   mutable Mutex mutex_;
   Amount used_ ABSL_GUARDED_BY(mutex_);
   Holdings holdings_ ABSL_GUARDED_BY(mutex_);
-  std::optional<std::string> first_address_ ABSL_GUARDED_BY(mutex_);
-  bool has_many_addresses_ ABSL_GUARDED_BY(mutex_) = false;
+  std::optional<Caller> first_caller_ ABSL_GUARDED_BY(mutex_);
+  bool has_many_callers_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace mandel

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "server/devices/worker_pool.h"
 #include "server/plan/plan.h"
 
 namespace mandel {
@@ -17,10 +18,10 @@ struct Banding {
                                  kRowMultiple, MaxRows(plan.whole.sampling)))),
         count((plan.rect().height + rows - 1) / rows),
         bytes(static_cast<int64_t>(plan.row_bytes()) * rows),
-        window(static_cast<int>(std::clamp<int64_t>(window_bytes / bytes, 1, count))) {}
-
-  // The most memory that the bands in the window take, as pixels and as encoded bytes.
-  int64_t memory_bytes() const { return 2 * bytes * window; }
+        window(static_cast<int>(std::clamp<int64_t>(window_bytes / bytes, 1, count))),
+        // A band is either being computed or being encoded, so the two can use the same memory.
+        memory_bytes(plan.bytes() + bytes * window +
+                     std::max(bytes * window, WorkerPool::kProgressBytes)) {}
 
   // About a millisecond of encoding.
   static constexpr int kPixels = 128 * 1024;
@@ -37,6 +38,9 @@ struct Banding {
   int count;
   int64_t bytes;  // Of one band's pixels.
   int window;     // How many bands may be started and not yet sent.
+  // Enough for the plan, and for the window's bands as pixels, as encoded bytes, and with one patch
+  // under way on the CPU.
+  int64_t memory_bytes;
 };
 
 }  // namespace mandel

@@ -1,15 +1,29 @@
 #ifndef MANDEL_SERVER_ENGINE_CALLER_H_
 #define MANDEL_SERVER_ENGINE_CALLER_H_
 
+#include <compare>
+#include <cstdint>
 #include <string>
 
 namespace mandel {
 
-// Who made a request. The engine shares itself fairly among addresses, and the share of an address
-// among its connections. So clients behind one proxy or NAT still take turns.
+// Who made a request.
 struct Caller {
-  std::string address;  // The peer's, without its port.
-  int port = 0;         // Tells the connections of one address apart.
+  std::string address;  // The client's, without its port.
+  uint64_t token = 0;   // Tells tokens apart. It is 0 where none is needed.
+
+  auto operator<=>(const Caller&) const = default;
+};
+
+// Someone is watching a tile load. Frames and searches can wait.
+enum class Lane : uint8_t { kTile, kFrame };
+
+// What time and memory are charged to.
+struct Account {
+  Caller caller;
+  Lane lane = Lane::kTile;
+
+  auto operator<=>(const Account&) const = default;
 };
 
 }  // namespace mandel

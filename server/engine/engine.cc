@@ -14,44 +14,46 @@ constexpr int64_t kFrameWindowBytes = 32 << 20;
 constexpr int64_t kWindowsInBudget = 16;
 constexpr int64_t kIdleReferencesInBudget = 8;
 
+constexpr char kTileTimedOut[] =
+    "the tile outlasted the server's --tile-timeout; try fewer iterations";
+constexpr char kFrameTimedOut[] = "the frame outlasted the server's --frame-timeout";
+constexpr char kSearchTimedOut[] = "the search outlasted the server's --tile-timeout";
+
 }  // namespace
 
 Engine::Engine(Options options, std::vector<std::unique_ptr<Device>> devices)
     : options_(std::move(options)),
       admission_({options_.max_queued, options_.memory_bytes}, [this] { references_.DropIdle(); }),
-      scheduler_(
-          [this](Lane lane) {
-            for (const auto& device : devices_) device->Wake(lane);
-          },
-          [this](Lane lane, std::string name) {
-            workers_.Post(Lane::kTile, [this, lane, name = std::move(name)] {
-              for (const auto& device : devices_) {
-                if (device->info().name == name) device->Wake(lane);
-              }
-            });
+      scheduler_(options_.now, [this] { workers_.Wake(); }),
+      references_(options_.memory_bytes / kIdleReferencesInBudget, admission_, scheduler_),
+      tiles_(
+          options_.cache_bytes, TermsOf({options_.tile_timeout, kTileTimedOut}), admission_,
+          [this](Plan plan, const Banding& banding, Scheduler::JobPtr job, const Account& account) {
+            auto render = std::make_shared<Render>(std::move(plan), banding, scheduler_,
+                                                   std::move(job), admission_, account);
+            Start(render);
+            return render;
           }),
-      tiles_(options_.cache_bytes, admission_,
-             [this](Plan plan, const Caller& caller, const Banding& banding) {
-               return Start(std::move(plan), Lane::kTile, caller, banding, {});
-             }),
-      workers_(options_.threads),
-      background_(workers_),
-      references_(options_.memory_bytes / kIdleReferencesInBudget, admission_, background_),
+      workers_(options_.threads, scheduler_.workers_source()),
       devices_(std::move(devices)) {
   const auto on_failure = [this](const absl::Status& status) {
-    open_renders_.FailAll(status);
+    timeouts_.FailAll(status);
     if (options_.on_device_failure) options_.on_device_failure(status);
   };
   for (const auto& device : devices_) {
-    device->Start({&scheduler_, &workers_, on_failure});
-    scheduler_.AddDevice(device->info());
+    scheduler_.Start(*device, {.workers = &workers_, .on_failure = on_failure});
   }
 }
 
-Engine::~Engine() { workers_.Stop(); }
+// Any of these threads may wake any device, so all end before a device is destroyed.
+Engine::~Engine() {
+  timeouts_.Stop();
+  workers_.Stop();
+  for (const auto& device : devices_) device->Stop();
+}
 
-std::unique_ptr<TileService::Call> Engine::RenderTile(Plan plan, TileService::Callback callback,
-                                                      const Caller& caller) {
+std::unique_ptr<OpenRequest> Engine::RenderTile(Plan plan, Callback<Tile> callback,
+                                                const Caller& caller) {
   ++requests_;
   return tiles_.Request(std::move(plan), std::move(callback), caller);
 }
@@ -61,33 +63,30 @@ absl::StatusOr<std::unique_ptr<PictureStream>> Engine::RenderFrame(Plan plan,
   ++requests_;
   const Banding banding(plan,
                         std::min(kFrameWindowBytes, options_.memory_bytes / kWindowsInBudget));
-  ASSIGN_OR_RETURN(auto reservation,
-                   admission_.Reserve({caller.address, Lane::kFrame}, {1, banding.memory_bytes()}));
-  return Start(std::move(plan), Lane::kFrame, caller, banding, std::move(reservation));
-}
-
-std::unique_ptr<SearchCall> Engine::FindMinibrot(SearchPlan plan, SearchCall::Callback callback,
-                                                 const Caller& caller) {
-  return std::make_unique<SearchCall>(std::move(plan), caller, options_.now, options_.tile_timeout,
-                                      admission_, background_, std::move(callback));
-}
-
-std::unique_ptr<PictureStream> Engine::Start(Plan plan, Lane lane, const Caller& caller,
-                                             const Banding& banding,
-                                             Admission::Reservation reservation) {
-  ++renders_;
-  const std::optional<ReferenceSpec> reference = plan.reference;
-  const auto render =
-      std::make_shared<Render>(std::move(plan), lane, caller, banding, scheduler_, workers_);
-  const Duration timeout = lane == Lane::kTile ? options_.tile_timeout : options_.frame_timeout;
-  auto stream =
-      std::make_unique<PictureStream>(render, open_renders_, timeout, std::move(reservation));
-  if (reference) {
-    references_.Supply(render, *reference, banding.memory_bytes());
-  } else {
-    scheduler_.Offer(render);
-  }
+  const Account account = {caller, Lane::kFrame};
+  ASSIGN_OR_RETURN(auto reservation, admission_.Reserve(account, {1, banding.memory_bytes}));
+  const auto render = std::make_shared<Render>(
+      std::move(plan), banding, scheduler_, scheduler_.NewJob(Lane::kFrame), admission_, account);
+  auto stream = std::make_unique<PictureStream>(
+      render, TermsOf({options_.frame_timeout, kFrameTimedOut}), account);
+  stream->reservation = std::move(reservation);
+  Start(render);
   return stream;
+}
+
+std::unique_ptr<OpenRequest> Engine::FindMinibrot(SearchPlan plan, Callback<Minibrot> callback,
+                                                  const Caller& caller) {
+  auto step = [plan = std::move(plan)]() mutable {
+    return plan.Advance() ? std::optional(plan.Result()) : std::nullopt;
+  };
+  return Run<Minibrot>(std::move(step), SearchPlan::kBytes, std::move(callback),
+                       {caller, Lane::kFrame}, kSearchTimedOut);
+}
+
+void Engine::Start(const std::shared_ptr<Render>& render) {
+  ++renders_;
+  const std::optional<ReferenceSpec>& reference = render->plan().reference;
+  reference ? references_.Supply(render, *reference) : render->Start();
 }
 
 std::vector<DeviceInfo> Engine::devices() const {

@@ -3,10 +3,10 @@
 //   cache (tiles) -> admission -> reference orbit (deep views) -> scheduler
 //     -> device: iterate, colour -> encode -> reader
 //
-// When its queue or its memory is full, it refuses a request at once with RESOURCE_EXHAUSTED. No
-// caller can take all of the queue, the memory or a device from the others. When a device fails,
-// all open and later renders fail with UNAVAILABLE. Thread-safe. Destroy the calls and streams that
-// it has handed out before the engine itself.
+// Callers share the devices' time as fair_queue.cc says. When its queue or its memory is full, it
+// refuses a request at once with RESOURCE_EXHAUSTED. When a device fails, all open and later
+// requests fail with UNAVAILABLE. Thread-safe. Destroy the requests that it has handed out before
+// the engine itself.
 
 #ifndef MANDEL_SERVER_ENGINE_ENGINE_H_
 #define MANDEL_SERVER_ENGINE_ENGINE_H_
@@ -16,21 +16,23 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "server/devices/device.h"
 #include "server/devices/worker_pool.h"
 #include "server/engine/admission.h"
-#include "server/engine/background_tasks.h"
 #include "server/engine/caller.h"
-#include "server/engine/open_renders.h"
+#include "server/engine/errand.h"
 #include "server/engine/picture_stream.h"
 #include "server/engine/reference_store.h"
 #include "server/engine/scheduler.h"
-#include "server/engine/search_call.h"
 #include "server/engine/tile_service.h"
 #include "server/plan/plan.h"
+#include "server/plan/search_plan.h"
 
 namespace mandel {
 
@@ -63,42 +65,78 @@ class Engine {
     int64_t reserved_bytes = 0;  // Of `memory_bytes`.
     int64_t cache_hits = 0;      // Tiles that needed no render of their own.
     int64_t cache_misses = 0;
-    int64_t waiting_tiles = 0;  // Renders with patches that wait for a device.
+    int64_t waiting_tiles = 0;  // Jobs with work that waits for a device.
     int64_t waiting_frames = 0;
   };
 
   Engine(Options options, std::vector<std::unique_ptr<Device>> devices);
   ~Engine();
 
-  std::unique_ptr<TileService::Call> RenderTile(Plan plan, TileService::Callback callback,
-                                                const Caller& caller = {});
+  // Runs once, on any thread, perhaps before the call that was given it returns. It must not block.
+  template <class T>
+  using Callback = absl::AnyInvocable<void(absl::StatusOr<T>) &&>;
+
+  std::unique_ptr<OpenRequest> RenderTile(Plan plan, Callback<Tile> callback,
+                                          const Caller& caller = {});
   absl::StatusOr<std::unique_ptr<PictureStream>> RenderFrame(Plan plan, const Caller& caller = {});
   // It has as long as a tile does.
-  std::unique_ptr<SearchCall> FindMinibrot(SearchPlan plan, SearchCall::Callback callback,
-                                           const Caller& caller = {});
+  std::unique_ptr<OpenRequest> FindMinibrot(SearchPlan plan, Callback<Minibrot> callback,
+                                            const Caller& caller = {});
+
+  // Runs `plan` in one of the account's turns, which keeps long numbers off the network's threads.
+  // `plan` must own its request, which has `request_bytes`.
+  template <class T>
+  std::unique_ptr<OpenRequest> Prepare(absl::AnyInvocable<absl::StatusOr<T>()> plan,
+                                       int64_t request_bytes, Callback<T> callback,
+                                       const Account& account) {
+    auto step = [plan = std::move(plan)]() mutable { return std::optional(plan()); };
+    return Run<T>(std::move(step), request_bytes, std::move(callback), account,
+                  "the request waited for all of the server's --tile-timeout");
+  }
 
   const Options& options() const { return options_; }
   std::vector<DeviceInfo> devices() const;
   Activity activity() const;
 
   // Call when `now` has jumped ahead.
-  void CheckTimeouts() { open_renders_.Wake(); }
+  void CheckTimeouts() { timeouts_.Wake(); }
 
  private:
-  std::unique_ptr<PictureStream> Start(Plan plan, Lane lane, const Caller& caller,
-                                       const Banding& banding, Admission::Reservation reservation);
+  // Calls `step` until it gives a result.
+  template <class T, class Step>
+  std::unique_ptr<OpenRequest> Run(Step step, int64_t bytes, Callback<T> callback,
+                                   const Account& account, std::string_view timed_out) {
+    const auto result = std::make_shared<std::optional<absl::StatusOr<T>>>();
+    Errand errand = {
+        .account = account,
+        .bytes = bytes,
+        .chore =
+            [result, step = std::move(step)]() mutable {
+              auto next = step();
+              if (next) result->emplace(*std::move(next));
+              return next.has_value();
+            },
+        .on_end =
+            [result, callback = std::move(callback)](const absl::Status& status) mutable {
+              if (!status.ok()) return std::move(callback)(status);
+              std::move(callback)(std::move(*result).value());
+            }};
+    return StartErrand(std::move(errand), TermsOf({options_.tile_timeout, timed_out}), admission_);
+  }
+
+  OpenRequest::Terms TermsOf(Timeout timeout) { return {scheduler_, timeouts_, timeout}; }
+  void Start(const std::shared_ptr<Render>& render);
 
   const Options options_;
   std::atomic<int64_t> requests_ = 0;
   std::atomic<int64_t> renders_ = 0;
   Admission admission_;
   Scheduler scheduler_;
-  TileService tiles_;
-  OpenRenders open_renders_{options_.now};
-  WorkerPool workers_;
-  BackgroundTasks background_;
   ReferenceStore references_;
-  const std::vector<std::unique_ptr<Device>> devices_;  // Last, as their threads use all the above.
+  Timeouts timeouts_{options_.now};
+  TileService tiles_;
+  WorkerPool workers_;
+  const std::vector<std::unique_ptr<Device>> devices_;
 };
 
 }  // namespace mandel

@@ -1,11 +1,11 @@
 #include "server/engine/reference_store.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "kernels/exact/reference_builder.h"
-#include "program/status_macros.h"
 
 namespace mandel {
 namespace {
@@ -13,95 +13,135 @@ namespace {
 // For the spec, the book-keeping and, while it is computed, the big numbers.
 int64_t OverheadBytes(const ReferenceSpec& spec) { return 1024 + 2 * int64_t{spec.bits}; }
 
+// A computation tells its waiters of its progress after so many calls of Advance.
+constexpr int kAdvancesPerReport = 256;
+
+using Reservations = std::map<Account, Admission::Reservation>;
+
 }  // namespace
 
+// The renders that wait for it own it.
 struct ReferenceStore::Computation {
-  Computation(const ReferenceSpec& spec, const Render& render, int64_t render_bytes)
-      : spec(spec), account{render.caller().address, render.lane()}, render_bytes(render_bytes) {}
+  ~Computation() {
+    const Lock lock(store.mutex_);
+    const auto found = store.computations_.find(spec);
+    if (found != store.computations_.end() && found->second.expired()) {
+      store.computations_.erase(found);
+    }
+  }
 
+  ReferenceStore& store;
   const ReferenceSpec spec;
-  const Admission::Account account;
-  const int64_t render_bytes;
+  const Scheduler::JobPtr job;
+  const int64_t most_bytes;                    // That it could ever be given.
   std::vector<std::weak_ptr<Render>> waiters;  // Guarded by the store's mutex.
-  // These belong to the one slice that is queued or running.
+  // The rest belongs to the job's one chore.
   std::optional<ReferenceBuilder> builder;
-  Admission::Reservation reservation;
+  int64_t advances = 0;
+  Reservations reservations;
+  int64_t reserved_bytes = 0;
+  absl::Status lack_of_room;
 };
 
-void ReferenceStore::Supply(const std::shared_ptr<Render>& render, const ReferenceSpec& spec,
-                            int64_t render_bytes) {
+void ReferenceStore::Supply(const std::shared_ptr<Render>& render, const ReferenceSpec& spec) {
+  std::shared_ptr<Computation> computation;
   Lock lock(mutex_);
   if (const auto found = by_spec_.find(spec); found != by_spec_.end()) {
     finished_.splice(finished_.begin(), finished_, found->second);
     const std::shared_ptr<const Reference> reference = found->second->reference;
     lock.unlock();
-    return render->SetReference(reference);
+    return render->Start(reference);
   }
-  std::shared_ptr<Computation>& computation = computations_[spec];
+  computation = computations_[spec].lock();
   if (!computation) {
-    computation = std::make_shared<Computation>(spec, *render, render_bytes);
-    background_.Post(computation->account.address, [this, computation] { RunSlice(computation); });
+    computations_[spec] = computation =
+        std::make_shared<Computation>(*this, spec, scheduler_.NewJob(render->account().lane),
+                                      admission_.open_bytes() - render->banding().memory_bytes);
+    scheduler_.Post(*computation->job, [this, weak = std::weak_ptr(computation)] {
+      const std::shared_ptr<Computation> wanted = weak.lock();
+      return !wanted || Advance(*wanted);
+    });
   }
+  std::erase_if(computation->waiters, [](const auto& waiter) { return waiter.expired(); });
   computation->waiters.push_back(render);
+  // Under the lock, so that the computation cannot end first.
+  render->Await(computation->job, computation);
 }
 
-void ReferenceStore::RunSlice(const std::shared_ptr<Computation>& computation) {
-  std::vector<std::shared_ptr<Render>> waiters;
-  {
-    const Lock lock(mutex_);
-    for (const std::weak_ptr<Render>& waiter : computation->waiters) {
-      if (auto render = waiter.lock(); render && !render->failed()) {
-        waiters.push_back(std::move(render));
-      }
-    }
-    computation->waiters.assign(waiters.begin(), waiters.end());
-    if (waiters.empty()) return void(computations_.erase(computation->spec));
-  }
-  if (!computation->builder) computation->builder.emplace(computation->spec);
-  ReferenceBuilder& builder = *computation->builder;
-  const bool done = RunForASlice([&builder] { return builder.Advance(); });
-  if (const absl::Status room = Grow(*computation); !room.ok()) {
-    // A caller who hears of the failure may ask again at once, and must find the memory free.
-    computation->builder.reset();
-    computation->reservation.ShrinkTo({});
-    return End(*computation, room);
-  }
-  if (!done) {
-    for (const auto& render : waiters) render->SetReferenceProgress(builder.steps());
-    return background_.Post(computation->account.address,
-                            [this, computation] { RunSlice(computation); });
-  }
-  // The reservation lasts as long as the reference does.
-  const auto held = std::make_shared<std::pair<Reference, Admission::Reservation>>(
-      builder.Take(), std::move(computation->reservation));
-  held->second.ShrinkTo(
-      {.bytes = OverheadBytes(computation->spec) + static_cast<int64_t>(held->first.bytes())});
-  End(*computation, std::shared_ptr<const Reference>(held, &held->first));
-}
-
-absl::Status ReferenceStore::Grow(Computation& computation) {
-  // While an array moves to a larger place, both are in memory.
-  const int64_t bytes = OverheadBytes(computation.spec) +
-                        2 * static_cast<int64_t>(computation.builder->reference().bytes());
-  if (bytes + computation.render_bytes > admission_.capacity().bytes) {
-    return absl::InvalidArgumentError(absl::StrCat(
+// A reference for which there is no room just now is followed on without being kept. That shows
+// whether there ever could be, and so whether the caller should try again.
+bool ReferenceStore::Advance(Computation& computation) {
+  if (!computation.builder) computation.builder.emplace(computation.spec);
+  ReferenceBuilder& builder = *computation.builder;
+  const bool done = builder.Advance();
+  const int64_t overhead = OverheadBytes(computation.spec);
+  const int64_t bytes = overhead + builder.peak_bytes();
+  const bool never_fits = bytes > computation.most_bytes;
+  absl::Status& lack = computation.lack_of_room;
+  if (never_fits) {
+    lack = absl::InvalidArgumentError(absl::StrCat(
         "iterations is too high for this server at this place: its reference orbit outgrew "
         "--memory-mb ",
-        admission_.capacity().bytes >> 20, " after ", computation.builder->steps(), " steps"));
+        admission_.capacity().bytes >> 20, " after ", builder.steps(), " steps"));
+  } else if (lack.ok() && bytes > computation.reserved_bytes) {
+    // A sixteenth ahead, so that most calls need not ask.
+    lack = Grow(computation, std::min(bytes + bytes / 16, computation.most_bytes));
   }
-  const int64_t held = computation.reservation.amount().bytes;
-  if (bytes <= held) return absl::OkStatus();
-  ASSIGN_OR_RETURN(auto more, admission_.Reserve(computation.account, {.bytes = bytes - held},
-                                                 held + computation.render_bytes));
-  computation.reservation.Absorb(std::move(more));
-  return absl::OkStatus();
+  if (!lack.ok()) {
+    builder.StopKeeping();
+    computation.reservations.clear();
+  }
+  if (!done && !never_fits) {
+    if (computation.advances++ % kAdvancesPerReport == 0) {
+      for (const auto& render : WaitersOf(computation))
+        render->SetReferenceProgress(builder.steps());
+    }
+    return false;
+  }
+  if (!lack.ok()) {
+    End(computation, lack);
+    return true;
+  }
+  // The reservations last as long as the reference does.
+  const auto held = std::make_shared<std::pair<Reference, Reservations>>(
+      builder.Take(), std::move(computation.reservations));
+  int64_t left = overhead + static_cast<int64_t>(held->first.bytes());
+  for (auto& [account, reservation] : held->second) {
+    reservation.ShrinkTo({.bytes = left});
+    left -= reservation.amount().bytes;
+  }
+  End(computation, std::shared_ptr<const Reference>(held, &held->first));
+  return true;
+}
+
+std::vector<std::shared_ptr<Render>> ReferenceStore::WaitersOf(Computation& computation) {
+  std::vector<std::shared_ptr<Render>> renders;
+  const Lock lock(mutex_);
+  for (const std::weak_ptr<Render>& waiter : computation.waiters) {
+    if (auto render = waiter.lock()) renders.push_back(std::move(render));
+  }
+  return renders;
+}
+
+// From the first of its callers who may have more, so that one who holds much fails no other.
+absl::Status ReferenceStore::Grow(Computation& computation, int64_t bytes) {
+  absl::Status refusal = absl::ResourceExhaustedError("the server is busy");
+  for (const auto& render : WaitersOf(computation)) {
+    absl::StatusOr<Admission::Reservation> more =
+        admission_.Reserve(render->account(), {.bytes = bytes - computation.reserved_bytes});
+    refusal = more.status();
+    if (!more.ok()) continue;
+    computation.reservations[render->account()].Absorb(*std::move(more));
+    computation.reserved_bytes = bytes;
+    break;
+  }
+  return refusal;
 }
 
 void ReferenceStore::End(Computation& computation,
                          const absl::StatusOr<std::shared_ptr<const Reference>>& result) {
   Lock lock(mutex_);
   computations_.erase(computation.spec);
-  const std::vector<std::weak_ptr<Render>> waiters = std::move(computation.waiters);
   if (result.ok()) {
     const int64_t bytes =
         OverheadBytes(computation.spec) + static_cast<int64_t>((*result)->bytes());
@@ -111,10 +151,8 @@ void ReferenceStore::End(Computation& computation,
     Trim(idle_bytes_, 1);
   }
   lock.unlock();
-  for (const std::weak_ptr<Render>& waiter : waiters) {
-    if (const auto render = waiter.lock()) {
-      result.ok() ? render->SetReference(*result) : render->Fail(result.status());
-    }
+  for (const auto& render : WaitersOf(computation)) {
+    result.ok() ? render->Start(*result) : render->Fail(result.status());
   }
 }
 

@@ -22,11 +22,9 @@ int64_t PatchWidth(Sampling sampling, int rows, int64_t max_samples) {
 // Some columns of a band, leased to a device.
 class Render::Lease final : public Scheduler::Lease {
  public:
-  Lease(std::shared_ptr<Render> render, std::shared_ptr<Band> band, int columns,
-        LeaseCounts::iterator device)
+  Lease(std::shared_ptr<Render> render, std::shared_ptr<Band> band, int columns)
       : render_(std::move(render)),
         band_(std::move(band)),
-        device_(device),
         patch_(render_->plan_.whole),
         destination_{band_->pixels.get() +
                          static_cast<size_t>(band_->columns_cut) * patch_.paint.bytes_per_pixel,
@@ -39,31 +37,32 @@ class Render::Lease final : public Scheduler::Lease {
 
   const Patch& patch() const override { return patch_; }
   PixelRows destination() const override { return destination_; }
-  bool abandoned() const override { return render_->failed_; }
   void Finish(int undecided_samples, Duration compute_time) override {
     render_->FinishPatch(*this, undecided_samples, compute_time);
   }
   void Refuse(const absl::Status& reason) override { render_->Fail(reason); }
 
   const std::shared_ptr<Band>& band() const { return band_; }
-  LeaseCounts::iterator device() const { return device_; }
+
+  // The memory for its progress is either the render's own, or else this.
+  bool uses_reserved_memory = false;
+  Admission::Reservation spare_memory;
 
  private:
   const std::shared_ptr<Render> render_;
   const std::shared_ptr<Band> band_;
-  const LeaseCounts::iterator device_;
   Patch patch_;
   const PixelRows destination_;
 };
 
-Render::Render(Plan plan, Lane lane, Caller caller, const Banding& banding, Scheduler& scheduler,
-               WorkerPool& workers)
+Render::Render(Plan plan, const Banding& banding, Scheduler& scheduler, Scheduler::JobPtr job,
+               Admission& admission, Account account)
     : plan_(std::move(plan)),
-      lane_(lane),
-      caller_(std::move(caller)),
       banding_(banding),
       scheduler_(scheduler),
-      workers_(workers),
+      job_(std::move(job)),
+      admission_(admission),
+      account_(std::move(account)),
       report_{.number_type = plan_.whole.sampling.number_type,
               .iterations = plan_.whole.sampling.limit} {}
 
@@ -72,12 +71,11 @@ bool Render::HasUncutBand() const {
 }
 
 bool Render::CanCut() const {
-  if (failed_ || (plan_.reference && !reference_)) return false;
+  if (!started_ || !failure_.ok()) return false;
   return HasUncutBand() || bands_started_ < std::min(banding_.count, bands_sent_ + banding_.window);
 }
 
 void Render::StartBand() {
-  if (bands_started_ == 0) report_.queue_time = Clock::now() - admitted_;
   const Rect& whole = plan_.rect();
   const int top = bands_started_ * banding_.rows;
   const Rect rect = {whole.x, whole.y + top, whole.width,
@@ -100,18 +98,24 @@ Work Render::Uncut() {
   return {sampling.number_type, pixels * sampling.antialias * sampling.antialias};
 }
 
-Job::Cut Render::CutPatch(const Demand& demand) {
+Cutter::Cut Render::CutPatch(std::string_view device, const Demand& demand) {
   const Lock lock(mutex_);
   if (!CanCut()) return {};
-  const auto device = leases_.try_emplace(std::string(demand.device)).first;
-  if (device->second >= demand.max_per_request) return {.has_more = true};
-  ++device->second;
+  const bool needs_memory = demand.progress_bytes > 0;
+  absl::StatusOr<Admission::Reservation> spare = Admission::Reservation();
+  if (needs_memory && progress_in_use_) {
+    spare = admission_.ReserveSpare(account_, demand.progress_bytes);
+    if (!spare.ok()) return {.has_more = true};
+  }
+  devices_.emplace(device);
   if (!HasUncutBand()) StartBand();
   Band& band = *bands_.back();
   const auto columns = static_cast<int>(
       std::min<int64_t>(PatchWidth(plan_.whole.sampling, band.rect.height, demand.max_samples),
                         band.rect.width - band.columns_cut));
-  auto lease = std::make_unique<Lease>(shared_from_this(), bands_.back(), columns, device);
+  auto lease = std::make_unique<Lease>(shared_from_this(), bands_.back(), columns);
+  lease->uses_reserved_memory = needs_memory && !std::exchange(progress_in_use_, true);
+  lease->spare_memory = *std::move(spare);
   band.columns_cut += columns;
   if (bands_started_ == banding_.count && !HasUncutBand()) reference_.reset();
   return {.lease = std::move(lease), .has_more = CanCut()};
@@ -121,33 +125,38 @@ void Render::FinishPatch(const Lease& lease, int undecided_samples, Duration com
   const Rect& rect = lease.patch().sampling.rect;
   const std::shared_ptr<Band>& band = lease.band();
   Lock lock(mutex_);
-  --lease.device()->second;
+  if (lease.uses_reserved_memory) progress_in_use_ = false;
   pixels_done_ += rect.area();
   has_news_ = true;
   undecided_ += undecided_samples;
   report_.compute_time += compute_time;
   band->columns_done += rect.width;
-  if (band->columns_done == band->rect.width) {
-    workers_.Post(lane_, [self = shared_from_this(), band] { self->Encode(*band); });
-  }
+  if (band->columns_done < band->rect.width) return Deliver(lock);
+  lock.unlock();
+  scheduler_.Post(*job_, [self = shared_from_this(), band] {
+    self->Encode(*band);
+    return true;
+  });
+  lock.lock();
   Deliver(lock);
 }
 
 void Render::Encode(Band& band) {
-  if (failed_) return;
   const Clock::time_point start = Clock::now();
   PictureEncoder::EncodedBand encoded =
       encoder_.Encode({band.pixels.get(), plan_.row_bytes() * band.rect.height}, band.index == 0);
   band.pixels.reset();
   const Duration time = Clock::now() - start;
+  const Duration waited = scheduler_.Waited(*job_);
   Lock lock(mutex_);
+  report_.queue_time = std::max(report_.queue_time, waited);
   band.encoded = std::move(encoded);
   report_.encode_time += time;
   Deliver(lock);
 }
 
 std::optional<absl::StatusOr<Piece>> Render::NextPiece() {
-  if (failed_) return failure_;
+  if (!failure_.ok()) return failure_;
   const auto pixels = static_cast<double>(plan_.rect().area());
   const Clock::time_point now = Clock::now();
   Piece piece = {.progress = static_cast<double>(pixels_done_) / pixels,
@@ -157,7 +166,7 @@ std::optional<absl::StatusOr<Piece>> Render::NextPiece() {
     const bool last = ++bands_read_ == banding_.count;
     piece.bytes = encoder_.Append(*std::move(encoded), last);
     if (last) {
-      for (const auto& [device, unfinished] : leases_) report_.devices.push_back(device);
+      report_.devices.assign(devices_.begin(), devices_.end());
       const int antialias = plan_.whole.sampling.antialias;
       report_.undecided = static_cast<double>(undecided_) / (pixels * antialias * antialias);
       piece.report = report_;
@@ -185,7 +194,7 @@ void Render::Read(PieceReader reader) {
   bands_sent_ = bands_read_;
   if (was_paused && CanCut()) {
     lock.unlock();
-    scheduler_.Offer(shared_from_this());
+    scheduler_.Offer(*job_, *this);
     lock.lock();
   }
   reader_ = std::move(reader);
@@ -199,25 +208,35 @@ void Render::SetReferenceProgress(uint32_t steps) {
   Deliver(lock);
 }
 
-void Render::SetReference(std::shared_ptr<const Reference> reference) {
+void Render::Await(Scheduler::JobPtr job, std::shared_ptr<void> computation) {
+  scheduler_.Await(*job_, std::move(job));
+  const Lock lock(mutex_);
+  if (failure_.ok()) computation_.swap(computation);
+}
+
+void Render::Start(std::shared_ptr<const Reference> reference) {
+  std::shared_ptr<void> computation;  // Which may end with it, and must not do so under the lock.
   {
     const Lock lock(mutex_);
-    if (failed_) return;
+    if (!failure_.ok()) return;
+    started_ = true;
     reference_ = std::move(reference);
+    computation_.swap(computation);
   }
-  scheduler_.Offer(shared_from_this());
+  scheduler_.Offer(*job_, *this);
 }
 
 void Render::Fail(const absl::Status& status) {
   {
+    std::shared_ptr<void> computation;
     const Lock lock(mutex_);
-    if (failed_ || bands_read_ == banding_.count) return;
-    failed_ = true;
+    if (!failure_.ok() || bands_read_ == banding_.count) return;
     failure_ = status;
     bands_.clear();
     reference_.reset();
+    computation_.swap(computation);
   }
-  scheduler_.Withdraw(*this);
+  scheduler_.Close(*job_);
   Lock lock(mutex_);
   Deliver(lock);
 }

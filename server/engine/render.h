@@ -1,6 +1,6 @@
 // One picture on its way from plan to file. Tiles and frames differ only in lane and window.
 //
-// Bands are started in order, cut into patches as devices ask, encoded on the worker pool when
+// Bands are started in order, cut into patches as devices ask, encoded by the workers when
 // whole, and read in order. Only bands in the window may be started, and the window moves when the
 // reader comes back for more. So a slow reader pauses its own render, and holds no worker or
 // device.
@@ -10,18 +10,18 @@
 #ifndef MANDEL_SERVER_ENGINE_RENDER_H_
 #define MANDEL_SERVER_ENGINE_RENDER_H_
 
-#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 
 #include "absl/status/status.h"
 #include "program/mutex.h"
-#include "server/devices/worker_pool.h"
+#include "server/engine/admission.h"
 #include "server/engine/banding.h"
 #include "server/engine/picture_encoder.h"
 #include "server/engine/piece.h"
@@ -30,11 +30,18 @@
 
 namespace mandel {
 
-class Render final : public Job, public std::enable_shared_from_this<Render> {
+class Render final : public Cutter, public std::enable_shared_from_this<Render> {
  public:
-  // It starts when it is offered to the scheduler or, if it is deep, when it gets its reference.
-  Render(Plan plan, Lane lane, Caller caller, const Banding& banding, Scheduler& scheduler,
-         WorkerPool& workers);
+  // Its work becomes `job`'s. `account` lends it memory to run several patches at once on the CPU.
+  Render(Plan plan, const Banding& banding, Scheduler& scheduler, Scheduler::JobPtr job,
+         Admission& admission, Account account);
+  ~Render() { scheduler_.Close(*job_); }
+
+  // Call once. A deep render needs its reference.
+  void Start(std::shared_ptr<const Reference> reference = nullptr);
+  // Or first this, to keep a computation of the reference going.
+  void Await(Scheduler::JobPtr job, std::shared_ptr<void> computation);
+  void SetReferenceProgress(uint32_t steps);
 
   // Says that earlier pieces have been sent, and asks for the next. One read may wait at a time,
   // and none may follow the last piece or an error.
@@ -43,15 +50,13 @@ class Render final : public Job, public std::enable_shared_from_this<Render> {
   // Stops the work, and answers the read that waits, or else the next. Only the first call counts.
   void Fail(const absl::Status& status);
 
-  bool failed() const { return failed_; }
+  const Plan& plan() const { return plan_; }
+  const Banding& banding() const { return banding_; }
+  const Scheduler::JobPtr& job() const { return job_; }
+  const Account& account() const { return account_; }
 
-  void SetReferenceProgress(uint32_t steps);
-  void SetReference(std::shared_ptr<const Reference> reference);
-
-  Lane lane() const override { return lane_; }
-  const Caller& caller() const override { return caller_; }
   Work Uncut() override;
-  Cut CutPatch(const Demand& demand) override;
+  Cut CutPatch(std::string_view device, const Demand& demand) override;
 
  private:
   struct Band {
@@ -62,7 +67,6 @@ class Render final : public Job, public std::enable_shared_from_this<Render> {
     int columns_done = 0;
     std::optional<PictureEncoder::EncodedBand> encoded;
   };
-  using LeaseCounts = std::map<std::string, int, std::less<>>;
   class Lease;
 
   void FinishPatch(const Lease& lease, int undecided_samples, Duration compute_time);
@@ -77,16 +81,16 @@ class Render final : public Job, public std::enable_shared_from_this<Render> {
 
   const Plan plan_;
   const std::shared_ptr<const ColourTable> colours_ = plan_.Colours();
-  const Lane lane_;
-  const Caller caller_;
   const Banding banding_;
   Scheduler& scheduler_;
-  WorkerPool& workers_;
-  const Clock::time_point admitted_ = Clock::now();
-  std::atomic<bool> failed_ = false;
+  const Scheduler::JobPtr job_;
+  Admission& admission_;
+  const Account account_;
 
   Mutex mutex_;
   absl::Status failure_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<void> computation_ ABSL_GUARDED_BY(mutex_);
+  bool started_ ABSL_GUARDED_BY(mutex_) = false;
   std::shared_ptr<const Reference> reference_
       ABSL_GUARDED_BY(mutex_);  // Until the last patch has been cut.
   PieceReader reader_ ABSL_GUARDED_BY(mutex_);
@@ -95,13 +99,14 @@ class Render final : public Job, public std::enable_shared_from_this<Render> {
   int bands_sent_ ABSL_GUARDED_BY(mutex_) = 0;
   int bands_read_ ABSL_GUARDED_BY(mutex_) = 0;
   int bands_started_ ABSL_GUARDED_BY(mutex_) = 0;
-  std::deque<std::shared_ptr<Band>> bands_ ABSL_GUARDED_BY(mutex_);  // Started and not yet read.
-  LeaseCounts leases_
-      ABSL_GUARDED_BY(mutex_);  // Unfinished patches, for each device that took any.
+  std::deque<std::shared_ptr<Band>> bands_ ABSL_GUARDED_BY(mutex_);     // Started and not yet read.
+  std::set<std::string, std::less<>> devices_ ABSL_GUARDED_BY(mutex_);  // That took patches.
+  // Whether a patch is using the memory that was reserved for one.
+  bool progress_in_use_ ABSL_GUARDED_BY(mutex_) = false;
   int64_t pixels_done_ ABSL_GUARDED_BY(mutex_) = 0;
   uint32_t reference_steps_ ABSL_GUARDED_BY(mutex_) = 0;
   bool has_news_ ABSL_GUARDED_BY(mutex_) = false;  // Whether either has grown since the last piece.
-  Clock::time_point last_piece_ ABSL_GUARDED_BY(mutex_) = admitted_;
+  Clock::time_point last_piece_ ABSL_GUARDED_BY(mutex_) = Clock::now();
   int64_t undecided_ ABSL_GUARDED_BY(mutex_) = 0;
   RenderReport report_ ABSL_GUARDED_BY(mutex_);
 };

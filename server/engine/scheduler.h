@@ -1,11 +1,9 @@
-// The one queue that all devices pull from. Thread-safe.
+// Hands out every turn on every device: for pixels, encoding, reference orbits, searches and
+// planning. It keeps the tasks that have been set aside, and each device's FairQueue says whose
+// turn it is.
 //
-// In each lane, addresses take turns, and so do the connections of an address. A connection's tiles
-// are served in order of arrival, and its frames take turns. A turn is one patch of a frame, or an
-// ordinary tile's worth, so that tiles end one by one and not all at once.
-//
-// A patch stays on its device until it ends, which may take minutes. So nobody may fill a device:
-// the more of its patches a caller holds, the more room it must leave for others.
+// It refuses nothing and drops nothing: under overload every caller's work just goes more slowly,
+// and Admission bounds how much there can be. Thread-safe.
 
 #ifndef MANDEL_SERVER_ENGINE_SCHEDULER_H_
 #define MANDEL_SERVER_ENGINE_SCHEDULER_H_
@@ -14,27 +12,46 @@
 #include <cstdint>
 #include <functional>
 #include <list>
-#include <map>
 #include <memory>
-#include <set>
 #include <string>
-#include <unordered_map>
-#include <utility>
+#include <string_view>
+#include <vector>
 
 #include "program/mutex.h"
-#include "server/devices/patch_source.h"
+#include "server/devices/work_source.h"
 #include "server/engine/balance.h"
 #include "server/engine/caller.h"
+#include "server/engine/fair_queue.h"
 
 namespace mandel {
 
-class Job;
+class Cutter;
 
-class Scheduler final : public PatchSource {
-  struct Share;
-
+class Scheduler {
  public:
-  // An assignment that counts against its caller's share of a device for as long as it exists.
+  // Work that one or more requests wait for. It gets turns only while it has a claim.
+  class Job;
+  using JobPtr = std::shared_ptr<Job>;
+
+  // Makes a job, and whatever that job awaits, part of an account's work.
+  class Claim {
+   public:
+    Claim(Scheduler& scheduler, JobPtr job, const Account& account);
+    Claim(const Claim&) = delete;
+    Claim& operator=(const Claim&) = delete;
+    ~Claim();
+
+    // How long the job has waited since the claim was made.
+    Duration waited() const { return scheduler_.Waited(*job_) - waited_before_; }
+
+   private:
+    Scheduler& scheduler_;
+    const JobPtr job_;
+    std::list<Account>::iterator account_;
+    Duration waited_before_;
+  };
+
+  // An assignment that counts as its device's, in the Balance, for as long as it exists.
   class Lease : public Assignment {
    public:
     ~Lease() override;
@@ -42,89 +59,71 @@ class Scheduler final : public PatchSource {
    private:
     friend class Scheduler;
     Scheduler* scheduler_ = nullptr;
-    Share* share_ = nullptr;
-    std::string device_;
+    std::string_view device_;
     Work work_;
   };
 
-  // `wake` tells the devices of new patches. It is called with no lock held. `recall` must soon
-  // tell one device to ask again. It is called under the locks of the scheduler and of any device.
-  Scheduler(std::function<void(Lane)> wake, std::function<void(Lane, std::string device)> recall)
-      : wake_(std::move(wake)), recall_(std::move(recall)) {}
+  // The workers are woken for chores, and have patches only if a device of their name is added.
+  Scheduler(TimeSource now, std::function<void()> wake_workers);
+  ~Scheduler();
 
-  // Lets the device have only the patches that the Balance gives it.
-  void AddDevice(const DeviceInfo& device);
+  WorkSource& workers_source();
+  // Starts the device with its source, before any job is made. It must outlive all jobs.
+  void Start(Device& device, DeviceContext context);
 
-  // Queues a job that has patches to cut, unless it is queued already.
-  void Offer(const std::shared_ptr<Job>& job);
-  void Withdraw(const Job& job);
+  JobPtr NewJob(Lane lane) const;
+  // A job's chores go before its patches, in order.
+  void Post(Job& job, Chore chore);
+  // Says that the job has patches to cut, and awaits nothing. `cutter` must last until Close.
+  void Offer(Job& job, Cutter& cutter);
+  // Until its next Offer, the job's claims are also claims on `other`.
+  void Await(Job& job, JobPtr other);
+  // Destroys its tasks: those set aside now, and those in a turn when that ends.
+  void Close(Job& job);
 
-  std::unique_ptr<Assignment> Take(Lane lane, const Demand& demand) override;
-
-  // How many jobs are queued.
+  // The time in which it awaited another, or had work ready and no turn.
+  Duration Waited(const Job& job) const;
+  // How many jobs have work that is ready.
   int64_t waiting(Lane lane) const;
 
  private:
-  using Jobs = std::list<std::shared_ptr<Job>>;
+  class Desk;
+  class Wakes;
+  struct Seat;
+  struct OpenTurn;
 
-  // What a lane, an address in it, or a connection of that has queued and leased. It lasts for as
-  // long as there is either.
-  struct Share {
-    Share* parent = nullptr;  // Null for a lane.
-    std::string name;
-    std::unordered_map<std::string, std::unique_ptr<Share>> parts;
-    std::list<Share*> turns;           // The parts that wait, the next first.
-    std::list<Share*>::iterator turn;  // In the parent's, while it waits.
-    int patches_in_turn = 0;
-    Jobs jobs;            // Only a connection has any.
-    int64_t waiting = 0;  // Jobs, here or in its parts.
-    int64_t leases = 0;
-    std::map<std::string, int64_t, std::less<>> leases_by_device;
-  };
-  struct Place {
-    Share* connection = nullptr;
-    Jobs::iterator job;
-    int64_t samples = 0;  // That it had left to cut, when last asked.
-  };
+  std::unique_ptr<Turn> Take(Desk& desk, const Demand& demand);
+  void End(OpenTurn& turn);
+  Task NextTask(Seat& seat, Desk& desk, const Demand& demand, Wakes& wakes) MANDEL_REQUIRES(mutex_);
+  Work NoteUncut(Job& job, Wakes& wakes) MANDEL_REQUIRES(mutex_);
+  void Recall(Wakes& wakes) MANDEL_REQUIRES(mutex_);
+  void Refresh(Job& job) MANDEL_REQUIRES(mutex_);
+  void Join(Job& job, const Account& account, Wakes& wakes) MANDEL_REQUIRES(mutex_);
+  void Leave(Job& job, const Account& account) MANDEL_REQUIRES(mutex_);
+  JobPtr StopAwaiting(Job& job) MANDEL_REQUIRES(mutex_);
 
-  static Share& PartOf(Share& whole, const std::string& name);
-  static void Prune(Share* share);
-  static bool MayLease(const Share& share, const Demand& demand);
-  Work NoteUncut(Job& job) MANDEL_REQUIRES(mutex_);
-  bool IsForOthers(Job& job, std::string_view device) MANDEL_REQUIRES(mutex_);
-  void RecallDevices() MANDEL_REQUIRES(mutex_);
-  void Dequeue(const Job& job) MANDEL_REQUIRES(mutex_);
-  std::unique_ptr<Lease> TakeFrom(Share& share, Lane lane, const Demand& demand)
-      MANDEL_REQUIRES(mutex_);
-  std::unique_ptr<Lease> CutFrom(Share& connection, Lane lane, const Demand& demand)
-      MANDEL_REQUIRES(mutex_);
-
-  const std::function<void(Lane)> wake_;
-  const std::function<void(Lane, std::string)> recall_;
+  const TimeSource now_;
   mutable Mutex mutex_;
-  std::array<Share, 2> lanes_ ABSL_GUARDED_BY(mutex_);
-  std::unordered_map<const Job*, Place> places_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::unique_ptr<Desk>> desks_;  // The workers' first.
   Balance balance_ ABSL_GUARDED_BY(mutex_);
-  std::array<int64_t, 2> waiting_samples_
-      ABSL_GUARDED_BY(mutex_) = {};  // The sum over each lane's places.
-  // Those that the balance has turned away, since anything that it goes by last changed.
-  std::set<std::pair<Lane, std::string>> turned_away_ ABSL_GUARDED_BY(mutex_);
+  // By lane.
+  std::array<int64_t, 2> ready_jobs_ ABSL_GUARDED_BY(mutex_) = {};
+  std::array<int64_t, 2> uncut_samples_ ABSL_GUARDED_BY(mutex_) = {};
 };
 
-// A request that can be cut into patches.
-class Job {
+// A picture that can be cut into patches. It is called under the scheduler's lock.
+class Cutter {
  public:
   struct Cut {
-    std::unique_ptr<Scheduler::Lease> lease;  // Null if the job has none for this device now.
-    bool has_more = false;  // If false, the job leaves the queue until it is offered again.
+    std::unique_ptr<Scheduler::Lease> lease;  // Null if it has none for this device now.
+    bool has_more = false;  // If false, it is not asked until it is offered again.
   };
 
-  virtual ~Job() = default;
-  virtual Lane lane() const = 0;
-  virtual const Caller& caller() const = 0;
-  // These two are called under the scheduler's lock.
   virtual Work Uncut() = 0;  // What could be cut now.
-  virtual Cut CutPatch(const Demand& demand) = 0;
+  virtual Cut CutPatch(std::string_view device, const Demand& demand) = 0;
+
+ protected:
+  ~Cutter() = default;
 };
 
 }  // namespace mandel

@@ -3,6 +3,9 @@
 #include <limits>
 #include <optional>
 #include <utility>
+#include <vector>
+
+#include "server/engine/render.h"
 
 namespace mandel {
 namespace {
@@ -21,58 +24,70 @@ Admission::Amount ReplyAmount(const Tile& tile) { return {.bytes = std::ssize(*t
 
 }  // namespace
 
-TileService::TileService(int64_t cache_bytes, Admission& admission, StartRender start_render)
+TileService::TileService(int64_t cache_bytes, const OpenRequest::Terms& terms, Admission& admission,
+                         StartRender start_render)
     : shares_(cache_bytes > 0),
+      terms_(terms),
       admission_(admission),
       start_render_(std::move(start_render)),
       cache_(cache_bytes) {}
 
-std::unique_ptr<TileService::Call> TileService::Request(Plan plan, Callback callback,
-                                                        const Caller& caller) {
+std::unique_ptr<OpenRequest> TileService::Request(Plan plan, Callback callback,
+                                                  const Caller& caller) {
   const Banding banding(plan, std::numeric_limits<int64_t>::max());
-  auto call = std::make_unique<Call>(*this);
+  const Account account = {caller, Lane::kTile};
+  auto request = std::make_unique<OpenRequest>();
   Lock lock(mutex_);
   std::optional<Tile> hit = cache_.Find(plan.record);
   // Every caller reserves enough for the render, since any one may be the last to wait for it.
-  absl::StatusOr<Admission::Reservation> reservation =
-      admission_.Reserve({caller.address, Lane::kTile},
-                         hit ? ReplyAmount(*hit) : Admission::Amount{1, banding.memory_bytes()});
+  absl::StatusOr<Admission::Reservation> reservation = admission_.Reserve(
+      account, hit ? ReplyAmount(*hit) : Admission::Amount{1, banding.memory_bytes});
   if (!reservation.ok()) {
     lock.unlock();
     std::move(callback)(reservation.status());
-    return call;
+    return request;
   }
-  call->reservation_ = *std::move(reservation);
+  request->reservation = *std::move(reservation);
   if (hit) {
     ++hits_;
     lock.unlock();
     std::move(callback)(AsCached(*std::move(hit)));
-    return call;
+    return request;
   }
 
   const auto found = flights_.find(plan.record);
   const bool joins = found != flights_.end();
-  const auto flight = joins ? found->second : std::make_shared<Flight>(plan.record);
+  const auto flight =
+      joins ? found->second
+            : std::make_shared<Flight>(plan.record, terms_.scheduler.NewJob(Lane::kTile));
   ++(joins ? hits_ : misses_);
-  flight->calls.push_back(call.get());
-  call->flight_ = flight;
   if (joins) {
-    call->callback_ = [callback = std::move(callback)](absl::StatusOr<Tile> tile) mutable {
+    callback = [callback = std::move(callback)](absl::StatusOr<Tile> tile) mutable {
       std::move(callback)(AsCached(std::move(tile)));
     };
-    return call;
+  } else if (shares_) {
+    flights_[flight->key] = flight;
   }
-  call->callback_ = std::move(callback);
-  if (shares_) flights_[flight->key] = flight;
+  const uint64_t waiter = ++flight->joined;
+  flight->waiters[waiter] = {request.get(), std::move(callback)};
   lock.unlock();
-  // Nobody needs the stream sooner: this call cannot be cancelled before it is returned.
-  flight->stream = start_render_(std::move(plan), caller, banding);
-  ReadNext(flight);
-  return call;
+  request->Open(terms_, flight->job, account,
+                [this, flight, waiter](const absl::Status& why) { Leave(*flight, waiter, why); });
+  if (joins) return request;
+
+  const std::shared_ptr<Render> render =
+      start_render_(std::move(plan), banding, flight->job, account);
+  lock.lock();
+  const bool wanted = !flight->waiters.empty();
+  if (wanted) flight->render = render;
+  lock.unlock();
+  wanted ? ReadNext(flight, render) : render->Fail(absl::CancelledError());
+  return request;
 }
 
-void TileService::ReadNext(const std::shared_ptr<Flight>& flight) {
-  flight->stream->Read([this, flight](absl::StatusOr<Piece> piece) {
+void TileService::ReadNext(const std::shared_ptr<Flight>& flight,
+                           const std::shared_ptr<Render>& render) {
+  render->Read([this, flight, render](absl::StatusOr<Piece> piece) {
     if (!piece.ok()) return Complete(*flight, piece.status());
     if (flight->bytes.empty()) {
       flight->bytes = std::move(piece->bytes);
@@ -80,7 +95,7 @@ void TileService::ReadNext(const std::shared_ptr<Flight>& flight) {
       flight->bytes += piece->bytes;
     }
     std::optional<RenderReport>& report = piece->report;
-    if (!report) return ReadNext(flight);
+    if (!report) return ReadNext(flight, render);
     // Appending leaves spare capacity, which the cache would have to pay for.
     if (flight->bytes.capacity() > flight->bytes.size() + 1024) flight->bytes.shrink_to_fit();
     Complete(*flight,
@@ -94,11 +109,12 @@ void TileService::Complete(Flight& flight, const absl::StatusOr<Tile>& result) {
     const Lock lock(mutex_);
     Close(flight);
     if (result.ok() && shares_) cache_.Insert(flight.key, *result);
-    for (Call* call : std::exchange(flight.calls, {})) {
-      call->reservation_.ShrinkTo(result.ok() ? ReplyAmount(*result) : Admission::Amount{});
-      call->flight_ = nullptr;
-      callbacks.push_back(std::move(call->callback_));
+    for (auto& [number, waiter] : std::exchange(flight.waiters, {})) {
+      waiter.request->reservation.ShrinkTo(result.ok() ? ReplyAmount(*result)
+                                                       : Admission::Amount{});
+      callbacks.push_back(std::move(waiter.callback));
     }
+    flight.render = nullptr;  // The reader, which is the caller, still holds it.
   }
   for (Callback& callback : callbacks) std::move(callback)(result);
 }
@@ -108,18 +124,17 @@ void TileService::Close(const Flight& flight) {
   if (found != flights_.end() && found->second.get() == &flight) flights_.erase(found);
 }
 
-void TileService::Call::Cancel() {
-  Lock lock(service_.mutex_);
-  const std::shared_ptr<Flight> flight = std::exchange(flight_, nullptr);
-  if (!flight) return;
-  std::erase(flight->calls, this);
-  const bool was_last = flight->calls.empty();
-  if (was_last) service_.Close(*flight);
-  reservation_.ShrinkTo({});
-  Callback callback = std::move(callback_);
+void TileService::Leave(Flight& flight, uint64_t waiter, const absl::Status& status) {
+  Lock lock(mutex_);
+  auto leaver = flight.waiters.extract(waiter);
+  if (!leaver) return;
+  leaver.mapped().request->reservation.ShrinkTo({});
+  const bool was_last = flight.waiters.empty();
+  if (was_last) Close(flight);
+  const std::shared_ptr<Render> unwanted = was_last ? std::move(flight.render) : nullptr;
   lock.unlock();
-  if (was_last) flight->stream->Cancel();
-  std::move(callback)(absl::CancelledError());
+  if (unwanted) unwanted->Fail(absl::CancelledError());
+  std::move(leaver.mapped().callback)(status);
 }
 
 TileService::CacheUse TileService::cache_use() const {

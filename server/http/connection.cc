@@ -26,10 +26,6 @@ constexpr Duration kLingerTime = std::chrono::seconds(2);
 // server waits this long for it.
 constexpr Duration kLastRequestTime = std::chrono::seconds(1);
 
-Caller CallerAt(const asio::ip::tcp::endpoint& peer) {
-  return {ParseAddress(peer.address().to_string()).value_or("unknown"), peer.port()};
-}
-
 }  // namespace
 
 Connection::Connection(Socket socket, const Context& context,
@@ -38,17 +34,17 @@ Connection::Connection(Socket socket, const Context& context,
                  context.uses_tls ? context.service.credentials.tls()->context.get() : nullptr),
       context_(context),
       service_(context.service),
-      peer_(CallerAt(transport_.peer())),
+      peer_(transport_.peer()),
       on_close_(std::move(on_close)),
       old_from_(Clock::now() + service_.connections.max_age),
       writer_(context.common_headers),
       timer_(transport_.executor(), Clock::time_point::max()) {}
 
-void Connection::Serve() { AwaitRequest(); }
+void Connection::Serve() { AwaitRequest(service_.connections.idle_timeout()); }
 
 void Connection::Refuse(Reply reply) {
   takes_requests_ = false;
-  framing_ = {};
+  framing_ = {.omit_body = reader_.is_head()};
   BeginRecord("");
   Send(std::move(reply));
 }
@@ -62,7 +58,7 @@ void Connection::Drain() {
 
 void Connection::Abort() {
   aborted_ = true;
-  if (state_ == State::kRendering) return CancelRender();
+  if (awaits_engine()) return CancelRender();
   if (state_ == State::kAwaitingHead) HangUp(&Connection::Close);
 }
 
@@ -70,11 +66,8 @@ void Connection::Close() {
   if (std::exchange(state_, State::kClosed) == State::kClosed) return;
   if (record_) {
     if (!record_->failed()) record_->status = aborted_ ? 503 : kClientLeft;
-    service_.Record(*record_);
+    EndRecord();
   }
-  tile_ = nullptr;
-  frame_ = nullptr;
-  search_ = nullptr;
   timer_.cancel();
   on_close_(*this);
   transport_.Close();
@@ -82,10 +75,10 @@ void Connection::Close() {
 
 // Requests.
 
-void Connection::AwaitRequest() {
+void Connection::AwaitRequest(Duration patience) {
   const Clock::time_point now = Clock::now();
   if (!reader_.has_begun()) silent_since_ = now;
-  CloseAt(now + service_.connections.idle_timeout);
+  CloseAt(now + (silent_since_ ? patience : service_.connections.idle_timeout()));
   if (draining_) Drain();
   TakeRequest();
 }
@@ -103,7 +96,7 @@ void Connection::OnRead(const error_code& error, size_t bytes) {
   if (state_ == State::kAwaitingHead) {
     // The whole head has one time limit, so that sending it slowly gains nothing.
     if (std::exchange(silent_since_, std::nullopt)) {
-      CloseAt(Clock::now() + service_.connections.idle_timeout);
+      CloseAt(Clock::now() + service_.connections.idle_timeout());
     }
     reader_.Append({received_.data(), bytes});
     return TakeRequest();
@@ -131,7 +124,8 @@ void Connection::OnReadError(const error_code& error) {
   }
   if (error != asio::error::eof || state_ == State::kLingering) return Close();
   input_ended_ = true;
-  state_ == State::kAwaitingHead ? HangUp(&Connection::Close) : CancelRender();
+  if (state_ == State::kAwaitingHead) return HangUp(&Connection::Close);
+  if (state_ != State::kPlanning) CancelRender();
 }
 
 void Connection::TakeRequest() {
@@ -145,20 +139,25 @@ void Connection::TakeRequest() {
   request.over_tls = context_.uses_tls;
   framing_ = framing;
   BeginRecord(request.forwarded_for);
-  auto [route, decision] = context_.router.Decide(request);
+  auto [route, outcome, token] = context_.router.Decide(request);
   record_->route = route;
-  if (Reply* reply = std::get_if<Reply>(&decision)) return Send(std::move(*reply));
-  if (auto* search = std::get_if<SearchPlan>(&decision)) return StartSearch(std::move(*search));
-  Order& order = std::get<Order>(decision);
-  order.lane == Lane::kTile ? StartTile(std::move(order)) : StartFrame(std::move(order));
+  record_->caller.token = token;
+  if (auto* deferred = std::get_if<Deferred>(&outcome)) return Defer(std::move(*deferred));
+  Act(std::get<Decision>(std::move(outcome)));
 }
 
 void Connection::BeginRecord(std::string_view forwarded_for) {
   const ConnectionOptions& options = service_.connections;
   silent_since_.reset();
-  record_ = {
-      .caller = {ClientAddress(peer_.address, forwarded_for, options.proxy_hops), peer_.port}};
-  reply_deadline_ = record_->start + service_.engine.options().tile_timeout + options.idle_timeout;
+  record_ = {.caller = {ClientAddress(peer_, forwarded_for, options.proxies)}};
+  reply_deadline_ =
+      record_->start + service_.engine.options().tile_timeout + options.idle_timeout();
+}
+
+void Connection::EndRecord() {
+  DropWork();
+  service_.Record(*record_);
+  record_.reset();
 }
 
 // Renders.
@@ -175,9 +174,32 @@ auto Connection::OnThisThread(Handler handler) {
   };
 }
 
+void Connection::Defer(Deferred deferred) {
+  work_ = service_.engine.Prepare<Decision>(std::move(deferred.decide), deferred.request_bytes,
+                                            OnThisThread(&Connection::OnDecision),
+                                            {record_->caller, deferred.lane});
+  // Not cancelled for a client that has stopped sending, since the reply may need no render.
+  state_ = State::kPlanning;
+}
+
+void Connection::OnDecision(absl::StatusOr<Decision> decision) {
+  if (absl::IsCancelled(decision.status()) || absl::IsDeadlineExceeded(decision.status())) {
+    return FailRender(decision.status());
+  }
+  work_ = nullptr;
+  Act(decision.ok() ? *std::move(decision) : ErrorReply(decision.status()));
+}
+
+void Connection::Act(Decision decision) {
+  if (Reply* reply = std::get_if<Reply>(&decision)) return Send(std::move(*reply));
+  if (auto* search = std::get_if<SearchPlan>(&decision)) return StartSearch(std::move(*search));
+  Order& order = std::get<Order>(decision);
+  order.lane == Lane::kTile ? StartTile(std::move(order)) : StartFrame(std::move(order));
+}
+
 void Connection::StartTile(Order order) {
   picture_headers_ = std::move(order.headers);
-  tile_ = service_.engine.RenderTile(std::move(order.plan), OnThisThread(&Connection::OnTile),
+  work_ = service_.engine.RenderTile(std::move(order.plan), OnThisThread(&Connection::OnTile),
                                      record_->caller);
   AwaitRender();
 }
@@ -192,9 +214,10 @@ void Connection::StartFrame(Order order) {
   if (framing_.omit_body) return Send({.headers = std::move(order.headers)});
   auto frame = service_.engine.RenderFrame(std::move(order.plan), record_->caller);
   if (!frame.ok()) return Send(ErrorReply(frame.status()));
-  frame_ = *std::move(frame);
-  reply_deadline_ =
-      record_->start + service_.engine.options().frame_timeout + service_.connections.idle_timeout;
+  frame_ = frame->get();
+  work_ = *std::move(frame);
+  reply_deadline_ = record_->start + service_.engine.options().frame_timeout +
+                    service_.connections.idle_timeout();
   picture_headers_ = std::move(order.headers);
   ReadPiece();
 }
@@ -224,8 +247,8 @@ void Connection::OnPiece(absl::StatusOr<Piece> piece) {
 }
 
 void Connection::StartSearch(SearchPlan plan) {
-  search_ = service_.engine.FindMinibrot(std::move(plan), OnThisThread(&Connection::OnMinibrot),
-                                         record_->caller);
+  work_ = service_.engine.FindMinibrot(std::move(plan), OnThisThread(&Connection::OnMinibrot),
+                                       record_->caller);
   AwaitRender();
 }
 
@@ -240,18 +263,22 @@ void Connection::AwaitRender() {
 
 // A result that is already on its way, such as a cached tile, still arrives.
 void Connection::CancelRender() {
-  if (tile_) tile_->Cancel();
-  if (frame_) frame_->Cancel();
-  if (search_) search_->Cancel();
+  if (work_) work_->Cancel();
 }
 
 void Connection::FailRender(const absl::Status& status) {
   if (absl::IsCancelled(status) && !aborted_) return Close();
   Reply reply = ErrorReply(absl::IsCancelled(status) ? ShuttingDown() : status);
-  const bool head_was_sent = frame_ && !picture_headers_;
+  const bool head_was_sent = frame_ != nullptr && !picture_headers_;
   if (head_was_sent) return Cut(reply.status, *reply.body);
-  frame_ = nullptr;
+  DropWork();
   Send(std::move(reply));
+}
+
+void Connection::DropWork() {
+  if (work_ && (awaits_engine() || record_->failed())) record_->vain_wait = work_->waited();
+  frame_ = nullptr;
+  work_ = nullptr;
 }
 
 // Replies.
@@ -274,7 +301,7 @@ void Connection::AppendHead(const Reply& reply) {
 // Not asio::async_write, which hides the progress that shows a slow client to be alive.
 void Connection::Write() {
   state_ = State::kSending;
-  CloseAt(std::min(reply_deadline_, Clock::now() + service_.connections.idle_timeout));
+  CloseAt(std::min(reply_deadline_, Clock::now() + service_.connections.idle_timeout()));
   transport_.WriteSome(unsent_, std::bind_front(&Connection::OnWritten, shared_from_this()));
 }
 
@@ -292,14 +319,10 @@ void Connection::OnWritten(const error_code& error, size_t bytes) {
 }
 
 void Connection::FinishReply() {
-  service_.Record(*record_);
-  record_.reset();
-  if (frame_) transport_.ResetOnClose(false);
-  tile_ = nullptr;
-  frame_ = nullptr;
-  search_ = nullptr;
+  if (frame_ != nullptr) transport_.ResetOnClose(false);
+  EndRecord();
   takes_requests_ &= framing_.keep_alive;
-  if (takes_requests_) return AwaitRequest();
+  if (takes_requests_) return AwaitRequest(service_.connections.keep_alive());
   HangUp(input_ended_ ? &Connection::Close : &Connection::Linger);
 }
 
@@ -307,7 +330,7 @@ void Connection::HangUp(void (Connection::*then)()) {
   state_ = State::kLingering;
   takes_requests_ = false;
   silent_since_.reset();
-  CloseAt(Clock::now() + service_.connections.idle_timeout);
+  CloseAt(Clock::now() + service_.connections.idle_timeout());
   transport_.EndTls(std::bind_front(then, shared_from_this()));
 }
 
@@ -338,7 +361,7 @@ void Connection::WatchDeadline() {
   timer_.async_wait([this, self = shared_from_this()](const error_code& cancelled) {
     if (cancelled || state_ == State::kClosed) return;
     timer_.expires_at(Clock::time_point::max());
-    if (state_ == State::kRendering) return;
+    if (awaits_engine()) return;
     if (Clock::now() < deadline_) return WatchDeadline();
     state_ == State::kAwaitingHead ? HangUp(&Connection::Close) : Cut(408, kReadTooSlowly);
   });

@@ -1,6 +1,6 @@
 // One client's connection. It answers requests one at a time, in order:
 //
-//   awaiting a head -> rendering <-> sending -> awaiting a head, or lingering -> closed
+//   awaiting a head -> planning -> rendering <-> sending -> awaiting a head, or lingering -> closed
 //
 // While it renders it keeps reading, since only that shows that the client has gone. A client that
 // closes just its sending half looks the same: it still gets the replies that need no render.
@@ -50,15 +50,27 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void Close();
 
  private:
-  enum class State : uint8_t { kAwaitingHead, kRendering, kSending, kLingering, kClosed };
+  enum class State : uint8_t {
+    kAwaitingHead,
+    kPlanning,
+    kRendering,
+    kSending,
+    kLingering,
+    kClosed
+  };
 
-  void AwaitRequest();
+  bool awaits_engine() const { return state_ == State::kPlanning || state_ == State::kRendering; }
+
+  void AwaitRequest(Duration patience);
   void Read();
   void OnRead(const boost::system::error_code& error, size_t bytes);
   void OnReadError(const boost::system::error_code& error);
   void TakeRequest();
   void BeginRecord(std::string_view forwarded_for);
 
+  void Defer(Deferred deferred);
+  void OnDecision(absl::StatusOr<Decision> decision);
+  void Act(Decision decision);
   void StartTile(Order order);
   void OnTile(const absl::StatusOr<Tile>& tile);
   void StartFrame(Order order);
@@ -69,6 +81,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void AwaitRender();
   void CancelRender();
   void FailRender(const absl::Status& status);
+  void DropWork();
+  void EndRecord();
   // Returns a callback for the engine, which calls `handler` on this connection's thread.
   template <class Handler>
   auto OnThisThread(Handler handler);
@@ -90,7 +104,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Transport transport_;
   const Context& context_;
   Service& service_;
-  const Caller peer_;
+  const std::string peer_;
   const std::function<void(Connection&)> on_close_;
   State state_ = State::kAwaitingHead;
   bool takes_requests_ = true;
@@ -106,10 +120,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::optional<Clock::time_point> silent_since_;  // While no byte of the next request has come.
   std::optional<RequestRecord> record_;            // Of the request under way.
 
-  // The render holds its share of the engine's memory until the reply has been sent.
-  std::unique_ptr<TileService::Call> tile_;
-  std::unique_ptr<PictureStream> frame_;
-  std::unique_ptr<SearchCall> search_;
+  // It holds its share of the engine's memory until the reply has been sent.
+  std::unique_ptr<OpenRequest> work_;
+  PictureStream* frame_ = nullptr;          // The same, if it is a frame.
   std::optional<Headers> picture_headers_;  // Until they are sent.
   bool more_pieces_ = false;
 

@@ -1,20 +1,18 @@
 #include "server/http/http_server.h"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <boost/asio/executor_work_guard.hpp>
-#include <boost/asio/packaged_task.hpp>
 #include <boost/asio/post.hpp>
-#include <chrono>
 #include <deque>
 #include <future>
 #include <unordered_set>
 #include <utility>
 #include <vector>
 
-#include "absl/log/absl_log.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "program/status_macros.h"
+#include "server/access/acceptor.h"
 #include "server/http/connection.h"
 #include "server/http/replies.h"
 #include "server/http/router.h"
@@ -30,10 +28,6 @@ using boost::system::error_code;
 constexpr int kMaxRefusals = 256;
 // Enough for probes and scrapers, however full the other ports are.
 constexpr int kMaxAdminConnections = 256;
-// So many are accepted at a time, and then the connections of the same thread get their turn.
-constexpr int kAcceptBatch = 16;
-// Accepting fails when file descriptors run out, and would fail again at once.
-constexpr Duration kPauseAfterAcceptError = std::chrono::milliseconds(100);
 
 // A thread and its connections. Each connection stays on one, so none needs a lock or a strand.
 struct Loop {
@@ -55,7 +49,7 @@ struct Loop {
 
 }  // namespace
 
-// The listening socket lives on the first loop, and deals connections to all of them in turn.
+// It deals connections to the loops in turn.
 class Server::Listener {
  public:
   Listener(const Options& options, Service& service)
@@ -69,31 +63,18 @@ class Server::Listener {
 
   ~Listener() { Stop({}); }
 
-  absl::Status Listen(std::string_view host, int port) {
-    try {
-      const std::string_view name = absl::StripSuffix(absl::StripPrefix(host, "["), "]");
-      const tcp::endpoint endpoint =
-          *tcp::resolver(home()).resolve(name, absl::StrCat(port), tcp::resolver::passive).begin();
-      acceptor_ = tcp::acceptor(home(), endpoint);
-      acceptor_.non_blocking(true);
-      // Otherwise Asio hides an aborted connection by waiting for the next, non-blocking or not.
-      acceptor_.set_option(tcp::acceptor::enable_connection_aborted(true));
-      port_ = acceptor_.local_endpoint().port();
-    } catch (const boost::system::system_error& error) {
-      const bool in_use = error.code() == asio::error::address_in_use;
-      return absl::UnavailableError(
-          absl::StrCat("cannot listen on ", host, ":", port, ": ",
-                       in_use ? "the port is in use" : error.code().message(),
-                       ". Choose another with ", admin_ ? "--admin-listen" : "--http-listen"));
-    }
-    asio::post(home(), [this] { AwaitConnections(); });
+  absl::Status Listen(const std::string& host, int port) {
+    ASSIGN_OR_RETURN(acceptor_, Acceptor::Listen({admin_ ? "--admin-listen" : "--http-listen", host,
+                                                  port, max_connections_}));
+    port_ = acceptor_->port();
+    acceptor_->Start([this](int socket, bool has_room) { Admit(socket, has_room); });
     return absl::OkStatus();
   }
 
   void Stop(Duration grace) {
     if (std::exchange(stopped_, true)) return;
     const Clock::time_point deadline = Clock::now() + grace;
-    asio::post(home(), std::packaged_task<void()>([this] { StopAccepting(); })).wait();
+    acceptor_ = nullptr;
     for (Loop& loop : loops_) {
       loop.PostToAll(&Connection::Drain);
       loop.keep_running.reset();
@@ -109,51 +90,13 @@ class Server::Listener {
   int port() const { return port_; }
 
  private:
-  asio::io_context& home() { return loops_.front().io; }
-
-  void AwaitConnections() {
-    acceptor_.async_wait(tcp::acceptor::wait_read, [this](const error_code&) {
-      if (acceptor_.is_open() && Accept(kAcceptBatch)) AwaitConnections();
-    });
-  }
-
-  // Admits up to `most` waiting connections. Returns false if it has paused for an error.
-  bool Accept(int most) {
-    for (int i = 0; i < most; ++i) {
-      Loop& loop = loops_[accepted_ % loops_.size()];
-      error_code error;
-      Socket socket = acceptor_.accept(loop.io, error);
-      if (error == asio::error::would_block) break;
-      if (error == asio::error::connection_aborted) continue;
-      if (error) {
-        PauseAccepting(error);
-        return false;
-      }
-      ++accepted_;
-      Admit(std::move(socket), loop);
-    }
-    return true;
-  }
-
-  void PauseAccepting(const error_code& error) {
-    ABSL_LOG_EVERY_N_SEC(WARNING, 10) << "Cannot accept an HTTP connection: " << error.message();
-    pause_.expires_after(kPauseAfterAcceptError);
-    pause_.async_wait([this](const error_code&) {
-      if (acceptor_.is_open()) AwaitConnections();
-    });
-  }
-
-  void StopAccepting() {
-    // Clients whose connections wait in the kernel believe themselves accepted.
-    if (acceptor_.is_open()) Accept(tcp::acceptor::max_listen_connections);
-    error_code ignored;
-    acceptor_.close(ignored);
-    pause_.cancel();
-  }
-
-  void Admit(Socket socket, Loop& loop) {
-    const bool has_room = served_ < max_connections_;
-    if (!has_room && refused_ >= kMaxRefusals) return;
+  void Admit(int file, bool has_room) {
+    Loop& loop = loops_[accepted_++ % loops_.size()];
+    Socket socket(loop.io);
+    error_code error;
+    // Asio uses the protocol only to open sockets.
+    if (has_room || refused_ < kMaxRefusals) socket.assign(tcp::v6(), file, error);
+    if (!socket.is_open()) return void(close(file));
     std::atomic<int>& count = has_room ? served_ : refused_;
     ++count;
     asio::post(loop.io, [this, &loop, &count, has_room, socket = std::move(socket)]() mutable {
@@ -177,8 +120,7 @@ class Server::Listener {
   std::atomic<int>& served_;
   std::atomic<int> refused_ = 0;
   std::deque<Loop> loops_;
-  tcp::acceptor acceptor_{home()};
-  Timer pause_{home()};
+  std::unique_ptr<Acceptor> acceptor_;
   size_t accepted_ = 0;
   int port_ = 0;
   bool stopped_ = false;

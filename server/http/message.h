@@ -23,6 +23,7 @@ struct Request {
   // Each has all of its lines, as one list.
   std::string forwarded_for;
   std::string if_none_match;
+  std::string if_match;
   bool over_tls = false;
 };
 

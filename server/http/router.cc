@@ -40,6 +40,11 @@ bool IsOpen(Route route) {
   return IsAdmin(route) || route == Route::kViewer || route == Route::kOther;
 }
 
+bool IsFailure(const Outcome& outcome) {
+  const auto* reply = std::get_if<Reply>(std::get_if<Decision>(&outcome));
+  return reply != nullptr && reply->status >= 400;
+}
+
 }  // namespace
 
 Router::Router(const Options& options, const Service& service)
@@ -49,21 +54,58 @@ Router::Router(const Options& options, const Service& service)
       page_(std::make_shared<std::string>(page_start, page_end)),
       page_tag_(EntityTag(*page_)) {}
 
+// What decides whether a client gets a picture or keeps the one that it holds.
+struct Router::Validators {
+  absl::StatusOr<Decision> OrderUnlessHeld(Lane lane, absl::StatusOr<Plan> plan) const {
+    RETURN_IF_ERROR(plan.status());
+    const std::string tag = EntityTag(plan->record);
+    Headers headers;
+    headers.Add("Cache-Control", cache_control).Add("ETag", tag);
+    if (MatchesTag(if_none_match, tag)) return Reply{304, std::move(headers)};
+    const bool counts = plan->options.format() == v1::FORMAT_COUNTS;
+    headers.Add("Content-Type", counts ? "application/octet-stream" : "image/png")
+        .Add("Mandel-Iterations", plan->options.iterations());
+    return Order{lane, *std::move(plan), std::move(headers)};
+  }
+
+  std::string_view cache_control;  // A literal.
+  std::string if_none_match;
+};
+
 Routing Router::Decide(const Request& request) const {
-  // A browser sends no token with a preflight.
-  if (request.method == "OPTIONS") return {Route::kOther, PreflightReply()};
-  if (request.method != "GET" && request.method != "HEAD") {
+  const bool preflight = request.method == "OPTIONS";
+  if (!preflight && request.method != "GET" && request.method != "HEAD") {
     Reply refusal = TextReply(
         405, FieldError("the method", "must be GET, HEAD or OPTIONS", request.method).message());
     refusal.headers.Add("Allow", "GET, HEAD, OPTIONS");
     return {Route::kOther, std::move(refusal)};
   }
   const absl::StatusOr<Target> target = Target::Parse(request.target);
-  if (!target.ok()) return {Route::kOther, ErrorReply(target.status())};
-  const Route route = RouteOf(target->path());
-  absl::StatusOr<Decision> decision = Get(route, request, *target);
-  if (!decision.ok()) return {route, ErrorReply(decision.status())};
-  return {route, *std::move(decision)};
+  const Route route = target.ok() ? RouteOf(target->path()) : Route::kOther;
+  // A browser sends no token with a preflight. Some balancers probe with the same method.
+  if (preflight) {
+    Reply probe = route == Route::kProbe ? Probe(target->path()) : Reply();
+    if (probe.status != 200) return {route, std::move(probe)};
+    return {Route::kOther, PreflightReply()};
+  }
+  absl::StatusOr<Routing> routing = target.ok() ? Admit(route, request, *target) : target.status();
+  if (!routing.ok()) return {route, ErrorReply(routing.status())};
+  return *std::move(routing);
+}
+
+absl::StatusOr<Routing> Router::Admit(Route route, const Request& request,
+                                      const Target& target) const {
+  uint64_t token = 0;
+  if (!IsOpen(route)) {
+    ASSIGN_OR_RETURN(token, service_.credentials.CheckToken(
+                                {BearerToken(request.authorization), target.token()}));
+  }
+  ASSIGN_OR_RETURN(Outcome outcome, Get(route, request, target));
+  // If-Match compares strongly, and all our tags are weak.
+  if (!request.if_match.empty() && request.if_match != "*" && !IsFailure(outcome)) {
+    outcome = TextReply(412, "If-Match can only be *, as this server's entity tags are weak");
+  }
+  return Routing{route, std::move(outcome), token};
 }
 
 Route Router::RouteOf(std::string_view path) const {
@@ -75,27 +117,33 @@ Route Router::RouteOf(std::string_view path) const {
   return routes_ == elsewhere ? Route::kOther : route;
 }
 
-absl::StatusOr<Decision> Router::Get(Route route, const Request& request,
-                                     const Target& target) const {
-  if (!IsOpen(route)) {
-    RETURN_IF_ERROR(
-        service_.credentials.CheckToken({BearerToken(request.authorization), target.token()}));
-  }
+absl::StatusOr<Outcome> Router::Get(Route route, const Request& request,
+                                    const Target& target) const {
+  const PlanLimits& limits = service_.limits;
+  const int64_t bytes = std::ssize(request.target) + std::ssize(request.if_none_match);
   switch (route) {
     case Route::kTile: {
-      ASSIGN_OR_RETURN(
-          v1::RenderTileRequest tile,
-          ReadTile(absl::StripPrefix(target.path(), kTilesPrefix), target, service_.limits));
-      ASSIGN_OR_RETURN(Plan plan, PlanTile(std::move(tile), service_.limits));
-      return OrderUnlessHeld(Lane::kTile, std::move(plan), request, target);
+      ASSIGN_OR_RETURN(v1::RenderTileRequest tile,
+                       ReadTile(absl::StripPrefix(target.path(), kTilesPrefix), target, limits));
+      const bool quick = IsQuickToPlan(tile);
+      auto decide = [limits, tile = std::move(tile),
+                     held = ValidatorsOf(request, target)]() mutable {
+        return held.OrderUnlessHeld(Lane::kTile, PlanTile(std::move(tile), limits));
+      };
+      if (quick) return decide();
+      return Deferred{Lane::kTile, bytes, std::move(decide)};
     }
     case Route::kFrame: {
-      ASSIGN_OR_RETURN(v1::RenderFrameRequest frame, ReadFrame(target, service_.limits));
-      ASSIGN_OR_RETURN(Plan plan, PlanFrame(std::move(frame), service_.limits));
-      return OrderUnlessHeld(Lane::kFrame, std::move(plan), request, target);
+      ASSIGN_OR_RETURN(v1::RenderFrameRequest frame, ReadFrame(target, limits));
+      return Deferred{Lane::kFrame, bytes,
+                      [limits, frame = std::move(frame), held = ValidatorsOf(request, target)] {
+                        return held.OrderUnlessHeld(Lane::kFrame, PlanFrame(frame, limits));
+                      }};
     }
     case Route::kMinibrot:
-      return SearchPlan::Create(ReadSearch(target), service_.limits);
+      return Deferred{Lane::kFrame, bytes, [limits, search = ReadSearch(target)] {
+                        return absl::StatusOr<Decision>(SearchPlan::Create(search, limits));
+                      }};
     case Route::kInfo:
       return JsonReply(schema::JsonText(service_.Describe()));
     case Route::kTileJson:
@@ -116,19 +164,9 @@ absl::StatusOr<Decision> Router::Get(Route route, const Request& request,
                     target.path(), absl::StatusCode::kNotFound);
 }
 
-Decision Router::OrderUnlessHeld(Lane lane, Plan plan, const Request& request,
-                                 const Target& target) const {
-  const std::string tag = EntityTag(plan.record);
-  Headers headers;
-  headers
-      .Add("Cache-Control",
-           CacheControlFor(target.Find("v"), service_.credentials.restricts_access()))
-      .Add("ETag", tag);
-  if (MatchesTag(request.if_none_match, tag)) return Reply{304, std::move(headers)};
-  const bool counts = plan.options.format() == v1::FORMAT_COUNTS;
-  headers.Add("Content-Type", counts ? "application/octet-stream" : "image/png")
-      .Add("Mandel-Iterations", plan.options.iterations());
-  return Order{lane, std::move(plan), std::move(headers)};
+Router::Validators Router::ValidatorsOf(const Request& request, const Target& target) const {
+  return {CacheControlFor(target.Find("v"), service_.credentials.restricts_access()),
+          request.if_none_match};
 }
 
 absl::StatusOr<Reply> Router::DescribeTiles(Request request, const Target& target) const {

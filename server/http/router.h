@@ -8,6 +8,7 @@
 #include <string>
 #include <variant>
 
+#include "absl/functional/any_invocable.h"
 #include "absl/status/statusor.h"
 #include "server/http/message.h"
 #include "server/http/options.h"
@@ -26,9 +27,19 @@ struct Order {
 
 using Decision = std::variant<Reply, Order, SearchPlan>;
 
+// A decision whose arithmetic is too long for a network's thread. It owns all that it uses.
+struct Deferred {
+  Lane lane = Lane::kTile;
+  int64_t request_bytes = 0;
+  absl::AnyInvocable<absl::StatusOr<Decision>()> decide;
+};
+
+using Outcome = std::variant<Decision, Deferred>;
+
 struct Routing {
   Route route = Route::kOther;
-  Decision decision;
+  Outcome outcome;
+  uint64_t token = 0;  // As in Caller.
 };
 
 class Router {
@@ -40,10 +51,12 @@ class Router {
   Routing Decide(const Request& request) const;
 
  private:
+  struct Validators;
+
   Route RouteOf(std::string_view path) const;
-  absl::StatusOr<Decision> Get(Route route, const Request& request, const Target& target) const;
-  Decision OrderUnlessHeld(Lane lane, Plan plan, const Request& request,
-                           const Target& target) const;
+  absl::StatusOr<Routing> Admit(Route route, const Request& request, const Target& target) const;
+  absl::StatusOr<Outcome> Get(Route route, const Request& request, const Target& target) const;
+  Validators ValidatorsOf(const Request& request, const Target& target) const;
   absl::StatusOr<Reply> DescribeTiles(Request request, const Target& target) const;
   Reply Viewer(const Request& request) const;
   Reply Probe(std::string_view path) const;

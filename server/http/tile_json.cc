@@ -41,6 +41,7 @@ absl::StatusOr<std::string> TileJson(std::string_view public_url, const Target& 
   json["name"] = "Mandel";
   json["scheme"] = "xyz";
   json["tiles"].push_back(url);
+  json["vector_layers"] = Json::array();  // Required, though these tiles are rasters.
   json["minzoom"] = 0;
   json["maxzoom"] = kTileJsonMaxZoom;
   json["tileSize"] = plan.rect().width;

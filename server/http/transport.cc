@@ -3,6 +3,7 @@
 #include <boost/asio/ssl/stream.hpp>
 
 #include "absl/log/die_if_null.h"
+#include "server/access/client_address.h"
 
 namespace mandel::http {
 
@@ -14,8 +15,6 @@ struct Transport::Tls : asio::ssl::stream<Socket&> {
 };
 
 Transport::Transport(Socket socket, SSL_CTX* tls) : socket_(std::move(socket)) {
-  error_code ignored;
-  socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
   if (tls == nullptr) return;
   tls_ = std::make_unique<Tls>(socket_, ABSL_DIE_IF_NULL(SSL_new(tls)));
   SSL_set_accept_state(tls_->native_handle());
@@ -23,10 +22,7 @@ Transport::Transport(Socket socket, SSL_CTX* tls) : socket_(std::move(socket)) {
 
 Transport::~Transport() = default;
 
-asio::ip::tcp::endpoint Transport::peer() const {
-  error_code ignored;
-  return socket_.remote_endpoint(ignored);
-}
+std::string Transport::peer() { return RemoteEnd(socket_.native_handle()).address; }
 
 bool Transport::has_input() const {
   error_code ignored;

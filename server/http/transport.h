@@ -10,6 +10,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <string>
 #include <utility>
 
 #include "server/http/socket.h"
@@ -25,7 +26,7 @@ class Transport {
   ~Transport();
 
   Executor executor() { return socket_.get_executor(); }
-  boost::asio::ip::tcp::endpoint peer() const;
+  std::string peer();
   bool has_input() const;
 
   // `done` gets an error code and a count of bytes. These are templates to spare plaintext an

@@ -19,6 +19,8 @@ namespace beast = boost::beast::http;
 
 using BeastParser = beast::request_parser<beast::empty_body>;
 
+constexpr std::string_view kHead = "HEAD ";
+
 Reply Malformed(std::string_view problem) {
   return TextReply(400, absl::StrCat("the request is not valid HTTP/1.1: ", problem));
 }
@@ -48,6 +50,7 @@ std::variant<RequestReader::NeedMore, RequestReader::Head, Reply> HeadOf(
     if (is("Host")) request.host = value, ++hosts;
     if (is("Authorization")) request.authorization = value;
     if (is("If-None-Match")) add_to(request.if_none_match);
+    if (is("If-Match")) add_to(request.if_match);
     if (is("X-Forwarded-For")) add_to(request.forwarded_for);
     if (is("X-Forwarded-Proto")) keep_first(request.forwarded_proto);
     if (is("X-Forwarded-Host")) keep_first(request.forwarded_host);
@@ -76,6 +79,8 @@ RequestReader::RequestReader() : parser_(std::make_unique<Parser>()) {}
 
 RequestReader::~RequestReader() = default;
 
+bool RequestReader::is_head() const { return opening_ == kHead; }
+
 bool RequestReader::has_begun() const {
   return !input_.empty() || (parser_->current && !parser_->current->is_header_done());
 }
@@ -90,6 +95,8 @@ std::variant<RequestReader::NeedMore, RequestReader::Head, Reply> RequestReader:
     parser->header_limit(kMaxHeadBytes);
     parser->body_limit(boost::none);
   }
+  // Beast takes nothing from the input until the first line is whole.
+  if (parser->get().target().empty()) opening_ = input_.substr(0, kHead.size());
   boost::system::error_code error;
   input_.erase(0, parser->put(boost::asio::buffer(input_), error));
   if (!error) return HeadOf(*parser);

@@ -47,12 +47,15 @@ class RequestReader {
   size_t unread_bytes() const { return input_.size(); }
   // Whether part of a further request has arrived.
   bool has_begun() const;
+  // Whether the latest request, even a malformed one, has the method HEAD.
+  bool is_head() const;
 
  private:
   // Keeps Beast's headers, which are slow to compile, out of this one.
   struct Parser;
 
   std::string input_;
+  std::string opening_;  // The first few bytes of the latest request.
   const std::unique_ptr<Parser> parser_;
 };
 

@@ -54,7 +54,6 @@ absl::Status PlanPerturbation(const Geometry& geometry, int64_t depth_bits, Plan
   const mpq_class re = snap(around.re);
   const mpq_class im = snap(around.im);
   Sampling& sampling = plan.whole.sampling;
-  sampling.number_type = NumberType::kPerturbation;
   sampling.exponent = static_cast<int32_t>(-depth_bits);
   sampling.re = Round(geometry.re, sampling.antialias, re, sampling.exponent);
   sampling.im = Round(geometry.im, sampling.antialias, im, sampling.exponent);
@@ -79,13 +78,13 @@ absl::StatusOr<Plan> PlanView(const Geometry& geometry, std::string_view depth_f
   sampling.rect = geometry.rect;
   const int64_t depth_bits =
       sampling.antialias == 1 ? pixel_bits : DepthBits(geometry, sampling.antialias);
-  if (depth_bits > kFp64DepthBits) {
+  sampling.number_type = ChooseNumberType(depth_bits, sampling.limit, geometry.neighbourhood);
+  if (sampling.number_type == NumberType::kPerturbation) {
     RETURN_IF_ERROR(PlanPerturbation(geometry, depth_bits, plan));
     return plan;
   }
   sampling.re = Round(geometry.re, sampling.antialias);
   sampling.im = Round(geometry.im, sampling.antialias);
-  sampling.number_type = depth_bits <= kFp32DepthBits ? NumberType::kFp32 : NumberType::kFp64;
   return plan;
 }
 
@@ -95,6 +94,23 @@ std::shared_ptr<const ColourTable> Plan::Colours() const {
   if (!palette) return nullptr;
   const Palette::Tables& tables = palette->tables();
   return {palette, options.format() == v1::FORMAT_PNG8 ? &tables.indices : &tables.colours};
+}
+
+int64_t Plan::bytes() const {
+  constexpr size_t kBookKeeping = 4096;
+  // The record is also a key and the file's head, and the spec a key and a computation's own.
+  size_t bytes = kBookKeeping + 3 * record.capacity() + options.palette().size();
+  if (reference) bytes += 3 * (reference->re.size() + reference->im.size());
+  if (options.palette().find(',') != std::string::npos) bytes += sizeof(Palette::Tables);
+  return static_cast<int64_t>(bytes);
+}
+
+bool IsQuickToPlan(const v1::RenderTileRequest& tile) {
+  // A tile's samples are 2^-(z + 4) to 2^-(z + 11) apart.
+  const bool follows_long_orbit = tile.z() + 11 > kSeamlessDepthBits &&
+                                  tile.z() + 4 <= kFp64DepthBits &&
+                                  tile.options().iterations() > 20'000;
+  return !follows_long_orbit && tile.z() <= 1024 && tile.x().size() + tile.y().size() <= 1024;
 }
 
 absl::StatusOr<Plan> PlanTile(v1::RenderTileRequest tile, const PlanLimits& limits) {

@@ -15,17 +15,14 @@
 #include "kernels/patch.h"
 #include "kernels/tile_grid.h"
 #include "mandel/v1/renderer.pb.h"
+#include "server/plan/number_type.h"
 #include "server/plan/palette.h"
 
 namespace mandel {
 
 inline constexpr int kMaxFrameSide = 65'536;
 
-// A number type serves sample spacings down to 2^-bits. Near |c| = 2 its last place is 2^-23 or
-// 2^-52, so a sample then lies within about 1/128 of a spacing of where it should.
-inline constexpr int kFp32DepthBits = 16;
-inline constexpr int kFp64DepthBits = 44;
-// Below that comes perturbation, down to the pixels of the largest tile of the last zoom.
+// Pixels may be as close as those of the largest tile of the last zoom.
 inline constexpr int kMaxDepthBits = 32'776;
 
 // What the operator allows.
@@ -50,11 +47,18 @@ struct Plan {
   // The table for its patches.
   std::shared_ptr<const ColourTable> Colours() const;
 
+  // The memory that a request holds for it, with the copies that its render makes.
+  int64_t bytes() const;
+
   const Rect& rect() const { return whole.sampling.rect; }
   size_t row_bytes() const {
     return static_cast<size_t>(rect().width) * whole.paint.bytes_per_pixel;
   }
 };
+
+// Whether PlanTile takes at most about a tenth of a millisecond. The deepest tiles take a hundred
+// times that, and so may any frame.
+bool IsQuickToPlan(const v1::RenderTileRequest& tile);
 
 // An error is INVALID_ARGUMENT, or OUT_OF_RANGE for a tile that does not exist.
 absl::StatusOr<Plan> PlanTile(v1::RenderTileRequest tile, const PlanLimits& limits);

@@ -22,12 +22,12 @@ constexpr int64_t kPeriodsToShow = 500;
 
 }  // namespace
 
-absl::StatusOr<SearchPlan> SearchPlan::Create(const v1::FindMinibrotRequest& request,
+absl::StatusOr<SearchPlan> SearchPlan::Create(v1::FindMinibrotRequest request,
                                               const PlanLimits& limits) {
   v1::Centre area;
-  area.set_re(request.re());
-  area.set_im(request.im());
-  area.set_radius(request.radius());
+  area.set_re(std::move(*request.mutable_re()));
+  area.set_im(std::move(*request.mutable_im()));
+  area.set_radius(std::move(*request.mutable_radius()));
   ASSIGN_OR_RETURN(Disc disc, ReadDisc(area));
   if (FloorLog2(disc.radius) < -kMaxDepthBits) {
     return FieldError("radius", absl::StrCat("must be at least 2^-", kMaxDepthBits), area.radius());
@@ -41,6 +41,7 @@ absl::StatusOr<SearchPlan> SearchPlan::Create(const v1::FindMinibrotRequest& req
 SearchPlan::SearchPlan(std::unique_ptr<MinibrotSearch> search, int64_t max_iterations)
     : search_(std::move(search)), max_iterations_(max_iterations) {}
 SearchPlan::SearchPlan(SearchPlan&&) noexcept = default;
+SearchPlan& SearchPlan::operator=(SearchPlan&&) noexcept = default;
 SearchPlan::~SearchPlan() = default;
 
 bool SearchPlan::Advance() { return search_->Advance(); }

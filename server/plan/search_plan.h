@@ -19,10 +19,14 @@ using Minibrot = v1::FindMinibrotResponse;
 // Not thread-safe.
 class SearchPlan {
  public:
+  // Its area as fractions of at most 40 KiB, and a few dozen numbers of at most 4 KiB.
+  static constexpr int64_t kBytes = 256 << 10;
+
   // An error is INVALID_ARGUMENT.
-  static absl::StatusOr<SearchPlan> Create(const v1::FindMinibrotRequest& request,
+  static absl::StatusOr<SearchPlan> Create(v1::FindMinibrotRequest request,
                                            const PlanLimits& limits);
   SearchPlan(SearchPlan&&) noexcept;
+  SearchPlan& operator=(SearchPlan&&) noexcept;
   ~SearchPlan();
 
   // Works for under a millisecond. Returns true when the search has ended.

@@ -2,7 +2,6 @@ load("//bazel:unit.bzl", "cc_unit")
 
 cc_unit(
     name = "rpc",
-    srcs = glob(["*.cc"]) + ["//proto:health"],
     # Its time is all in gRPC.
     cold = True,
     visibility = [
@@ -13,6 +12,7 @@ cc_unit(
         "//formats",
         "//program:mutex",
         "//program:status_macros",
+        "//proto:health_messages",
         "//proto:messages",
         "//server:service",
         "//server/access",
@@ -20,5 +20,6 @@ cc_unit(
         "//server/plan",
         "@conda//:absl",
         "@conda//:grpc",
+        "@conda//:zlib",
     ],
 )

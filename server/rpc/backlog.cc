@@ -2,7 +2,6 @@
 
 #include <linux/sockios.h>
 #include <linux/tcp.h>
-#include <netdb.h>
 #include <netinet/in.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
@@ -14,32 +13,21 @@
 #include <system_error>
 #include <utility>
 
-#include "server/access/client_address.h"
-
 namespace mandel::rpc {
 namespace {
 
 // Nothing, unless `file` is a socket that is connected to `peer`.
-std::optional<tcp_info> StateOf(int file, const Caller& peer) {
-  sockaddr_in6 storage = {};  // IPv4's address is shorter, and has its port in the same place.
-  auto* address = reinterpret_cast<sockaddr*>(&storage);
-  socklen_t size = sizeof storage;
-  char host[NI_MAXHOST];
-  if (getpeername(file, address, &size) != 0 || size > sizeof storage ||
-      ntohs(storage.sin6_port) != peer.port ||
-      getnameinfo(address, size, host, sizeof host, nullptr, 0, NI_NUMERICHOST) != 0 ||
-      ParseAddress(host) != peer.address) {
-    return std::nullopt;
-  }
+std::optional<tcp_info> StateOf(int file, const SocketEnd& peer) {
+  if (RemoteEnd(file) != peer) return std::nullopt;
   tcp_info state = {};
-  size = sizeof state;
+  socklen_t size = sizeof state;
   if (getsockopt(file, IPPROTO_TCP, TCP_INFO, &state, &size) != 0) return std::nullopt;
   return state;
 }
 
 }  // namespace
 
-Backlog::Backlog(Caller peer) : peer_(std::move(peer)) {
+Backlog::Backlog(SocketEnd peer) : peer_(std::move(peer)) {
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
     const int file = std::stoi(entry.path().filename());

@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-#include "server/engine/caller.h"
+#include "server/access/client_address.h"
 
 namespace mandel::rpc {
 
@@ -18,13 +18,13 @@ class Backlog {
 
   // It looks through all of the process's open files. It is empty if every byte is already on its
   // way.
-  explicit Backlog(Caller peer);
+  explicit Backlog(SocketEnd peer);
 
   // Those that the peer has not acknowledged, or 0 once the socket is closed.
   int64_t bytes_left() const;
 
  private:
-  Caller peer_;
+  SocketEnd peer_;
   int socket_ = -1;
   int64_t end_ = 0;  // Counted from the connection's first byte.
 };

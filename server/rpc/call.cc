@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "server/access/client_address.h"
+#include "server/rpc/request_bytes.h"
 
 namespace mandel::rpc {
 namespace {
@@ -34,10 +35,10 @@ std::string Header(const grpc::CallbackServerContext& context, const char* name)
   return values;
 }
 
-Caller PeerOf(const grpc::CallbackServerContext& context) {
+SocketEnd PeerOf(const grpc::CallbackServerContext& context) {
   // As in "ipv4:127.0.0.1:80" or "ipv6:%5B::1%5D:80".
   const std::string uri = absl::StrReplaceAll(context.peer(), {{"%5B", "["}, {"%5D", "]"}});
-  Caller peer = {ParseAddress(uri.substr(uri.find(':') + 1)).value_or("unknown")};
+  SocketEnd peer = {ParseAddress(uri.substr(uri.find(':') + 1)).value_or("unknown")};
   if (!absl::SimpleAtoi(uri.substr(uri.rfind(':') + 1), &peer.port)) peer.port = 0;
   return peer;
 }
@@ -67,22 +68,22 @@ Call::Call(const Setting& setting)
       open_calls_(setting.open_calls),
       context_(setting.context),
       peer_(PeerOf(context_)) {
-  record_.caller = {ClientAddress(peer_.address, Header(context_, "x-forwarded-for"),
-                                  service_.connections.proxy_hops),
-                    peer_.port};
+  record_.caller.address = ClientAddress(peer_.address, Header(context_, "x-forwarded-for"),
+                                         service_.connections.proxies);
 }
 
 void Call::Begin() {
   // A header before an error would turn off the retries of gRPC's own clients.
   context_.AddTrailingMetadata(kRequestId, record_.id_text());
-  const absl::Status allowed =
+  const absl::StatusOr<uint64_t> token =
       service_.credentials.CheckToken({BearerToken(Header(context_, "authorization"))});
-  if (allowed.ok()) {
+  if (token.ok()) {
+    record_.caller.token = *token;
     awaits_request_ = true;
     AwaitClient();
     StartRead(&request_);
   } else {
-    End(allowed);
+    End(token.status());
   }
   open_calls_.Add(*this, peer_);
 }
@@ -95,12 +96,16 @@ void Call::OnReadDone(bool ok) {
   Serve();
 }
 
-absl::Status Call::TakeRequest(Message& request) {
-  if (grpc::SerializationTraits<Message>::Deserialize(&request_, &request).ok()) {
-    return CheckFieldsAreKnown(request);
-  }
-  return absl::InvalidArgumentError(
-      absl::StrCat("the request must be a ", request.GetTypeName(), ", with text in UTF-8"));
+bool Call::TakeRequest(Message& request) {
+  absl::Status status = ParseRequest(request_, request);
+  if (status.ok()) status = CheckFieldsAreKnown(request);
+  if (!status.ok()) EndWithoutRetry(status);
+  return status.ok();
+}
+
+void Call::Hold(std::unique_ptr<OpenRequest> work) {
+  work_ = std::move(work);
+  stop_work_.emplace(stop_.get_token(), [this] { work_->Cancel(); });
 }
 
 void Call::Send(const Message& message) {
@@ -152,6 +157,10 @@ void Call::End(absl::Status status) {
   if (absl::IsResourceExhausted(status)) {
     context_.AddTrailingMetadata("grpc-retry-pushback-ms", kRetryPushbackMs);
   }
+  EndWithoutRetry(status);
+}
+
+void Call::EndWithoutRetry(const absl::Status& status) {
   record_.status = status.raw_code();
   record_.NoteReason(status.message());
   AwaitClient();
@@ -164,7 +173,7 @@ void Call::OnOverdue(Clock::time_point last_read) {
     return End(absl::DeadlineExceededError(
         "the request took longer to arrive than the server's --idle-timeout"));
   }
-  const Duration idle = service_.connections.idle_timeout;
+  const Duration idle = service_.connections.idle_timeout();
   if (Clock::now() < std::min(last_read + idle, latest_turn_.load())) return;
   // No status can pass a message that the client does not read.
   cut_ = true;
@@ -181,19 +190,26 @@ void Call::OnDone() {
   const bool cancelled = context_.IsCancelled();
   if (!cancelled) NoteRead();
   open_calls_.Remove(*this);
-  on_stop_.reset();
+  Lock lock(starting_);
+  lock.unlock();
+  stop_planning_.reset();
+  stop_work_.reset();
   if (cut_) {
     record_.status = grpc::DEADLINE_EXCEEDED;
     record_.reason = kReadTooSlowly;
   } else if (!record_.failed() && cancelled) {
     record_.status = grpc::CANCELLED;
   }
+  if (record_.failed() && work_) record_.vain_wait = work_->waited();
+  if (record_.status == grpc::DEADLINE_EXCEEDED && planning_ && !work_) {
+    record_.vain_wait = planning_->waited();
+  }
   service_.Record(record_);
   delete this;
 }
 
 void Call::AwaitClient() {
-  const Clock::time_point idle_end = Clock::now() + service_.connections.idle_timeout;
+  const Clock::time_point idle_end = Clock::now() + service_.connections.idle_timeout();
   latest_turn_ = std::min(latest_end_, idle_end + service_.engine.options().tile_timeout);
   set_deadline(std::min(latest_end_, idle_end));
 }

@@ -18,6 +18,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <utility>
@@ -49,12 +50,33 @@ class Call : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
   // Runs when the request has arrived, and leads to End or Reply.
   virtual void Serve() = 0;
 
-  // For Serve. Frees the request's bytes, which may be many more than its plan needs.
-  absl::Status TakeRequest(google::protobuf::Message& request);
-  // For Serve. `stop_work` runs, perhaps at once, if the caller goes or the server gives up.
-  void OnStop(std::function<void()> stop_work) {
-    on_stop_.emplace(stop_.get_token(), std::move(stop_work));
+  // For Serve. Frees the request's bytes, which may be many more than its plan needs. If it returns
+  // false, it has ended the call.
+  bool TakeRequest(google::protobuf::Message& request);
+
+  // For Serve. Runs `plan(request, limits)` in one of the caller's turns, and then either `then`
+  // with its result or End.
+  template <class Request, class T>
+  void Prepare(Request request, Lane lane, absl::StatusOr<T> (*plan)(Request, const PlanLimits&),
+               auto then) {
+    // The call may keep a copy of the options.
+    const auto bytes = static_cast<int64_t>(2 * request.ByteSizeLong());
+    planning_ = service_.engine.Prepare<T>(
+        [plan, limits = service_.limits, request = std::move(request)]() mutable {
+          return plan(std::move(request), limits);
+        },
+        bytes,
+        [this, then](absl::StatusOr<T> planned) {
+          const Lock lock(starting_);
+          planned.ok() ? then(*std::move(planned)) : End(planned.status());
+        },
+        {record_.caller, lane});
+    stop_planning_.emplace(stop_.get_token(), [this] { planning_->Cancel(); });
   }
+
+  // For Serve or its `then`. Holds the work, and so its memory, until the call is done. It cancels
+  // it, perhaps at once, if the caller goes or the server gives up.
+  void Hold(std::unique_ptr<OpenRequest> work);
   // Cuts the call then, even if the client is reading.
   void EndBy(Clock::time_point time) { latest_end_ = time; }
 
@@ -76,6 +98,7 @@ class Call : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
   void OnOverdue(Clock::time_point last_read) final;
   void Abort() final;
 
+  void EndWithoutRetry(const absl::Status& status);
   void AwaitClient();
   void SendLastAfterBacklog(int64_t bytes_at_last_look);
   void SendLast();
@@ -83,7 +106,7 @@ class Call : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
 
   OpenCalls& open_calls_;
   grpc::CallbackServerContext& context_;
-  const Caller peer_;  // Perhaps a proxy.
+  const SocketEnd peer_;  // Perhaps a proxy.
   grpc::ByteBuffer request_;
   grpc::ByteBuffer reply_;
   Backlog backlog_;
@@ -96,7 +119,12 @@ class Call : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
   std::atomic<bool> aborted_ = false;
   std::atomic<bool> cut_ = false;
   std::stop_source stop_;
-  std::optional<std::stop_callback<std::function<void()>>> on_stop_;
+  // Held by a worker that starts the work, since that may end the call before it returns.
+  Mutex starting_;
+  std::unique_ptr<OpenRequest> planning_;
+  std::unique_ptr<OpenRequest> work_;
+  std::optional<std::stop_callback<std::function<void()>>> stop_planning_;
+  std::optional<std::stop_callback<std::function<void()>>> stop_work_;
 };
 
 }  // namespace mandel::rpc

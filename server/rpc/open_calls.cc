@@ -5,10 +5,10 @@ namespace mandel::rpc {
 OpenCalls::OpenCalls(Duration period)
     : watcher_([this, period](const std::stop_token& stop) { Watch(stop, period); }) {}
 
-void OpenCalls::Add(Member& call, const Caller& peer) {
+void OpenCalls::Add(Member& call, const SocketEnd& peer) {
   const Lock lock(mutex_);
   calls_.insert(&call);
-  call.connection_ = connections_.try_emplace({peer.address, peer.port}).first;
+  call.connection_ = connections_.try_emplace(peer).first;
   ++call.connection_->second.calls;
 }
 

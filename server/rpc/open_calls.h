@@ -9,14 +9,12 @@
 #include <condition_variable>
 #include <cstddef>
 #include <map>
-#include <string>
 #include <thread>
 #include <unordered_set>
-#include <utility>
 
 #include "program/mutex.h"
+#include "server/access/client_address.h"
 #include "server/clock.h"
-#include "server/engine/caller.h"
 
 namespace mandel::rpc {
 
@@ -26,8 +24,7 @@ class OpenCalls {
     std::atomic<Clock::time_point> last_read = Clock::time_point::min();
     std::atomic<size_t> reply_bytes = 0;
   };
-  // By the peer's address and port.
-  using Connections = std::map<std::pair<std::string, int>, Connection>;
+  using Connections = std::map<SocketEnd, Connection>;
 
  public:
   // Its virtual methods run under a lock, so they must not call Add or Remove.
@@ -55,7 +52,7 @@ class OpenCalls {
   // A deadline is noticed up to `period` late.
   explicit OpenCalls(Duration period);
 
-  void Add(Member& call, const Caller& peer);
+  void Add(Member& call, const SocketEnd& peer);
   void Remove(Member& call);
 
   // Returns when no call is open, or after `time`.

@@ -24,8 +24,10 @@ v1::Options Echo(v1::Options asked, const Plan& plan) {
     if (field->number() > v1::Options::kAntialiasFieldNumber) continue;
     v1::Options::GetReflection()->ClearField(&asked, field);
   }
-  asked.MergeFrom(plan.options);
-  return asked;
+  // A new message, since a field that has been cleared keeps its memory.
+  v1::Options echo = asked;
+  echo.MergeFrom(plan.options);
+  return echo;
 }
 
 v1::RenderInfo InfoOf(const RenderReport& report) {
@@ -43,41 +45,41 @@ v1::RenderInfo InfoOf(const RenderReport& report) {
   return info;
 }
 
-// A call with one reply, which the engine's `Work` makes.
-template <class Work>
+// A call with one reply.
 class UnaryCall : public Call {
  public:
   using Call::Call;
 
  protected:
-  // `start` returns the work, which may end the call at once.
-  void Run(const auto& start) {
+  // Call it before the work starts, which may end the call at once.
+  void LimitTime() {
     EndBy(Clock::now() + service_.engine.options().tile_timeout +
-          service_.connections.idle_timeout);
-    work_ = start();
-    OnStop([this] { work_->Cancel(); });
+          service_.connections.idle_timeout());
   }
-
- private:
-  // It holds the reply's share of the engine's memory until that has been sent.
-  std::unique_ptr<Work> work_;
 };
 
-class TileCall final : public UnaryCall<TileService::Call> {
+class TileCall final : public UnaryCall {
  public:
   using UnaryCall::UnaryCall;
 
  private:
   void Serve() override {
     v1::RenderTileRequest request;
-    if (const absl::Status status = TakeRequest(request); !status.ok()) return End(status);
-    absl::StatusOr<Plan> plan = PlanTile(request, service_.limits);
-    if (!plan.ok()) return End(plan.status());
-    options_ = Echo(request.options(), *plan);
-    Run([&] {
-      return service_.engine.RenderTile(
-          *std::move(plan), [this](const auto& tile) { OnTile(tile); }, record_.caller);
-    });
+    if (!TakeRequest(request)) return;
+    options_ = request.options();
+    if (!IsQuickToPlan(request)) {
+      return Prepare(std::move(request), Lane::kTile, PlanTile,
+                     [this](Plan plan) { Start(std::move(plan)); });
+    }
+    absl::StatusOr<Plan> plan = PlanTile(std::move(request), service_.limits);
+    plan.ok() ? Start(*std::move(plan)) : End(plan.status());
+  }
+
+  void Start(Plan plan) {
+    options_ = Echo(std::move(options_), plan);
+    LimitTime();
+    Hold(service_.engine.RenderTile(
+        std::move(plan), [this](const auto& tile) { OnTile(tile); }, record_.caller));
   }
 
   void OnTile(const absl::StatusOr<Tile>& tile) {
@@ -93,20 +95,21 @@ class TileCall final : public UnaryCall<TileService::Call> {
   v1::Options options_;
 };
 
-class MinibrotCall final : public UnaryCall<SearchCall> {
+class MinibrotCall final : public UnaryCall {
  public:
   using UnaryCall::UnaryCall;
 
  private:
   void Serve() override {
     v1::FindMinibrotRequest request;
-    if (const absl::Status status = TakeRequest(request); !status.ok()) return End(status);
-    absl::StatusOr<SearchPlan> plan = SearchPlan::Create(request, service_.limits);
-    if (!plan.ok()) return End(plan.status());
-    const auto reply = [this](const auto& found) {
-      found.ok() ? Reply(*found) : End(found.status());
-    };
-    Run([&] { return service_.engine.FindMinibrot(*std::move(plan), reply, record_.caller); });
+    if (!TakeRequest(request)) return;
+    Prepare(std::move(request), Lane::kFrame, SearchPlan::Create, [this](SearchPlan plan) {
+      const auto reply = [this](const auto& found) {
+        found.ok() ? Reply(*found) : End(found.status());
+      };
+      LimitTime();
+      Hold(service_.engine.FindMinibrot(std::move(plan), reply, record_.caller));
+    });
   }
 };
 
@@ -118,19 +121,23 @@ class FrameCall final : public Call {
  private:
   void Serve() override {
     v1::RenderFrameRequest request;
-    if (const absl::Status status = TakeRequest(request); !status.ok()) return End(status);
-    absl::StatusOr<Plan> plan = PlanFrame(request, service_.limits);
-    if (!plan.ok()) return End(plan.status());
+    if (!TakeRequest(request)) return;
+    asked_ = request.options();
+    Prepare(std::move(request), Lane::kFrame, PlanFrame,
+            [this](Plan plan) { Start(std::move(plan)); });
+  }
+
+  void Start(Plan plan) {
     v1::RenderFrameResponse message;
     v1::FrameHeader& header = *message.mutable_header();
-    header.set_width(plan->rect().width);
-    header.set_height(plan->rect().height);
-    *header.mutable_options() = Echo(request.options(), *plan);
+    header.set_width(plan.rect().width);
+    header.set_height(plan.rect().height);
+    *header.mutable_options() = Echo(std::move(asked_), plan);
     header.set_pixel_version(kPixelVersion);
-    auto stream = service_.engine.RenderFrame(*std::move(plan), record_.caller);
+    auto stream = service_.engine.RenderFrame(std::move(plan), record_.caller);
     if (!stream.ok()) return End(stream.status());
-    stream_ = *std::move(stream);
-    OnStop([this] { stream_->Cancel(); });
+    stream_ = stream->get();
+    Hold(*std::move(stream));
     // The extra second lets a client that is reading hear of the timeout.
     EndBy(Clock::now() + service_.engine.options().frame_timeout + std::chrono::seconds(1));
     Send(message);
@@ -162,7 +169,8 @@ class FrameCall final : public Call {
     Send(message);
   }
 
-  std::unique_ptr<PictureStream> stream_;
+  v1::Options asked_;
+  PictureStream* stream_ = nullptr;
   Piece piece_;
   std::string_view unsent_;  // Of piece_.bytes.
 };
@@ -174,8 +182,7 @@ class InfoCall final : public Call {
  private:
   void Serve() override {
     v1::GetServerInfoRequest request;
-    const absl::Status status = TakeRequest(request);
-    status.ok() ? Reply(service_.Describe()) : End(status);
+    if (TakeRequest(request)) Reply(service_.Describe());
   }
 };
 

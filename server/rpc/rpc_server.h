@@ -1,5 +1,5 @@
 // Serves an engine over gRPC, with standard health checking and reflection. Those two need no
-// token. Past its limit of connections, it closes new ones at once.
+// token. It closes a connection for which there is no room at once.
 
 #ifndef MANDEL_SERVER_RPC_RPC_SERVER_H_
 #define MANDEL_SERVER_RPC_RPC_SERVER_H_
@@ -14,12 +14,12 @@ namespace mandel::rpc {
 
 class Server {
  public:
-  // Listens on `address`, which is HOST:PORT. The service must outlive the server.
-  static absl::StatusOr<std::unique_ptr<Server>> Start(const std::string& address,
+  // The service must outlive the server.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(const std::string& host, int port,
                                                        Service& service);
   ~Server();
 
-  // The port in use, which matters when the address asked for port 0.
+  // The port in use, which matters when port 0 was asked for.
   int port() const;
 
   // Makes health checks say NOT_SERVING from now on. Calls are still served.

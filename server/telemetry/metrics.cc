@@ -114,7 +114,8 @@ struct Metrics::Families {
       Counters("mandel_sent_bytes_total", "Bytes of the replies to requests that have ended.");
   Family<Histogram>& seconds = Histograms(
       "mandel_request_seconds", "Time from a successful request until its reply was sent.");
-  Stage queue{Histograms("mandel_queue_seconds", "Time that a render waited for a device.")};
+  Stage queue{Histograms("mandel_queue_seconds",
+                         "Time that a render waited for devices, however it ended.")};
   Stage compute{Histograms("mandel_compute_seconds", "Time that a render spent on devices.")};
   Stage encode{Histograms("mandel_encode_seconds", "Time spent encoding a render.")};
   RouteSeries by_route[std::size(kProtocolNames)][std::size(kRouteNames)];
@@ -146,7 +147,13 @@ void Metrics::Count(const RequestRecord& request, Duration time) {
       .Increment(static_cast<double>(request.sent_bytes));
   // Quick refusals would make an overloaded server look fast.
   if (!request.failed()) families_->Times(request.protocol, request.route).Observe(Seconds(time));
-  if (!request.cost) return;
+  const bool is_picture = request.route == Route::kTile || request.route == Route::kFrame;
+  if (!request.cost) {
+    // Under overload, these are the longest waits.
+    if (is_picture && request.vain_wait)
+      families_->queue.Observe(request.route, *request.vain_wait);
+    return;
+  }
   families_->queue.Observe(request.route, request.cost->queue_time);
   families_->compute.Observe(request.route, request.cost->compute_time);
   families_->encode.Observe(request.route, request.cost->encode_time);

@@ -75,6 +75,8 @@ struct RequestRecord {
   int64_t sent_bytes = 0;
   // Set if the request caused a render that was completed.
   std::optional<Cost> cost;
+  // Set if it failed after it was admitted: how long it had waited for devices.
+  std::optional<Duration> vain_wait;
 };
 
 }  // namespace mandel

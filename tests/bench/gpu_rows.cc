@@ -91,10 +91,11 @@ KernelRun RunOurKernel(int side) {
   const double milliseconds = streams.Milliseconds([&] {
     cuda::Batch batch = {};
     for (int patch = 0; patch < patches; ++patch) {
-      cuda::Batch::Entry& entry = batch.entries[batch.size++] = {.slot = patch, .sampling = whole};
+      cuda::Batch::Entry& entry =
+          batch.entries[batch.size++] = {.slot = patch, .index = patch, .sampling = whole};
       entry.sampling.rect = {patch * columns % side, patch * columns / side * rows, columns, rows};
-      if (batch.size < cuda::kMaxSlots && patch + 1 < patches) continue;
-      Must(cuda::LaunchIterate(batch, whole.limit, arrays, streams[patch / cuda::kMaxSlots]));
+      if (batch.size < cuda::kMaxBatch && patch + 1 < patches) continue;
+      Must(cuda::LaunchIterate(batch, whole.limit, arrays, streams[patch / cuda::kMaxBatch]));
       batch.size = 0;
     }
   });

@@ -2,6 +2,7 @@
 #include <map>
 #include <mutex>
 #include <tuple>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "kernels/cpu/patch_run.h"
@@ -22,12 +23,11 @@ class FreeDevice final : public Device {
   void Start(DeviceContext context) override { context_ = std::move(context); }
   DeviceInfo info() const override { return {.name = "free"}; }
 
-  void Wake(Lane lane) override {
-    context_.workers->Post(lane, [this, lane] {
-      while (const auto assignment = context_.source->Take(lane, {"free", cuda::kSlotSamples})) {
-        Replay(*assignment);
-      }
-    });
+  void Wake() override {
+    while (const auto turn = context_.source->Take({cuda::kSlotSamples})) {
+      Replay(*std::exchange(turn->task, {}).patch);
+      turn->time = {};
+    }
   }
 
  private:
@@ -62,7 +62,7 @@ Rows HostRows(const Setup& setup) {
     const Health health;
     Log log({.level = absl::LogSeverity::kWarning});
     Service service = {*engine, credentials, health, log, {}, {}};
-    const auto server = rpc::Server::Start("127.0.0.1:0", service).value();
+    const auto server = rpc::Server::Start("127.0.0.1", 0, service).value();
     const auto load = [&] {
       return RunLoad(setup, absl::StrCat("127.0.0.1:", server->port()),
                      {"--workload", "viewer", "--requests", "2000"});

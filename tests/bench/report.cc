@@ -62,10 +62,12 @@ void Print(const Row& row, const Medians& medians) {
   const std::string unit = row.over ? "x" : " " + row.value.unit;
   std::string target = "none";
   std::string verdict;
+  if (row.at_least) target = ">= " + Figure(*row.at_least, unit);
+  if (row.at_most) target = (row.at_least ? target + ", <= " : "<= ") + Figure(*row.at_most, unit);
   if (row.at_least || row.at_most) {
-    target =
-        row.at_least ? ">= " + Figure(*row.at_least, unit) : "<= " + Figure(*row.at_most, unit);
-    verdict = (row.at_least ? figure >= *row.at_least : figure <= *row.at_most) ? "pass" : "MISS";
+    const bool met =
+        figure >= row.at_least.value_or(figure) && figure <= row.at_most.value_or(figure);
+    verdict = met ? "pass" : "MISS";
   }
   if (std::isnan(figure))
     return void(absl::PrintF("| %s | | | %s | skipped |\n", row.title, target));

@@ -14,7 +14,10 @@ cc_library(
 cc_test(
     name = "client_test",
     size = "small",
-    srcs = ["client_test.cc"],
+    srcs = [
+        "client_test.cc",
+        "lookup_test.cc",
+    ],
     deps = [
         ":fake_server",
         "//client",

@@ -2,15 +2,11 @@
 
 #include <filesystem>
 #include <fstream>
-#include <future>
-#include <latch>
 #include <list>
 #include <string>
 
 #include "gtest/gtest.h"
-#include "server/devices/time_share.h"
 #include "server/devices/usable_cores.h"
-#include "server/devices/worker_pool.h"
 #include "tests/engine/rig.h"
 
 namespace mandel {
@@ -30,18 +26,15 @@ TEST(CpuDeviceTest, CheapRequestsPassEndlessOnesOfEitherKind) {
   EXPECT_FALSE(tile.done());
 }
 
-TEST(CpuDeviceTest, CancelledRequestsMakeRoomForWaitingOnes) {
+TEST(CpuDeviceTest, CheapTilesPassAFloodOfEndlessOnesFromTheirOwnCaller) {
   const auto engine = CpuEngine({.cache_bytes = 0});
-  std::list<SubmittedTile> endless;  // More than a worker will start.
+  std::list<SubmittedTile> endless;
   for (int i = 0; i < 40; ++i) endless.emplace_back(*engine, EndlessTile(256));
-  SubmittedTile cheap(*engine, kCheapTile);
-  EXPECT_TRUE(RenderOn(*engine, kCheapFrame).ok());
-  EXPECT_FALSE(cheap.done());
-  endless.clear();
-  EXPECT_TRUE(cheap.Wait().ok());
+  for (int i = 0; i < 30; ++i) ASSERT_TRUE(RenderOn(*engine, kCheapTile).ok());
+  EXPECT_FALSE(endless.front().done());
 }
 
-TEST(CpuDeviceTest, ParkedPatchesFinishWithTheRightCounts) {
+TEST(CpuDeviceTest, PatchesThatWereSetAsideFinishWithTheRightCounts) {
   // Each takes many turns. Near the cusp, the count is pi / sqrt(re - 1/4).
   const auto engine = CpuEngine();
   const FrameSpec frame = View("0.2500000001", "0", "6e-14", 512, 1,
@@ -52,33 +45,6 @@ TEST(CpuDeviceTest, ParkedPatchesFinishWithTheRightCounts) {
   uint32_t middle = 0;
   bytes.copy(reinterpret_cast<char*>(&middle), sizeof(middle), 256 * sizeof(middle));
   EXPECT_NEAR(middle, 314'159, 300);
-}
-
-TEST(WorkerPoolTest, TilesGoFirst) {
-  WorkerPool pool(1);
-  std::latch busy(1), posted(1), done(2);
-  std::string order;
-  pool.Post(Lane::kFrame, [&] { busy.count_down(), posted.wait(); });
-  busy.wait();
-  pool.Post(Lane::kFrame, [&] { order += "frame ", done.count_down(); });
-  pool.Post(Lane::kTile, [&] { order += "tile ", done.count_down(); });
-  posted.count_down();
-  done.wait();
-  EXPECT_EQ(order, "tile frame ");
-}
-
-TEST(TimeShareTest, DividesTimeAndNotTurns) {
-  TimeShare share(7);
-  Duration spent[2] = {};
-  for (int turn = 0; turn < 10'000; ++turn) {
-    const bool second = share.SecondGoes(true, true);
-    const Duration time = std::chrono::microseconds(second ? 2000 : 70);
-    share.Charge(second, time);
-    spent[second] += time;
-  }
-  EXPECT_NEAR(1.0 * spent[0].count() / spent[1].count(), 7, 0.2);
-  EXPECT_TRUE(share.SecondGoes(false, true));
-  EXPECT_FALSE(share.SecondGoes(true, true)) << "A newcomer of the first kind goes first";
 }
 
 TEST(UsableCoresTest, ObeysTheTightestQuotaOfEitherCgroupVersion) {

@@ -13,6 +13,7 @@
 #include "server/devices/cuda/handles.h"
 #include "server/devices/cuda/priority_brake.h"
 #include "server/devices/cuda/slice_sizer.h"
+#include "server/devices/cuda/slot_pool.h"
 #include "server/devices/cuda/time_splitter.h"
 #include "server/devices/open_devices.h"
 #include "tests/cuda_emulator/emulator.h"
@@ -29,13 +30,14 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+// For a stream with a batch of one patch.
 constexpr int64_t kTwoSlots = 8 << 20;
-constexpr int64_t kArena = 512 << 10;  // What that leaves for references.
+constexpr int64_t kArena = 752 << 10;  // About what that leaves for references.
 const TileSpec kTile = {3, "5", "2", 64, {.iterations = 200}};
 
-// With all their slots.
+// With whole batches.
 cuda::PoolOptions Streams(int count) {
-  return {.streams = count, .memory_bytes = int64_t{count} << 25};
+  return {.streams = count, .memory_bytes = int64_t{count} << 27};
 }
 
 // An engine that remembers the first failure of a device.
@@ -70,11 +72,11 @@ TEST(StreamPoolTest, StreamsOverlap) {
   Service service("cuda", Streams(6));
   machine.HoldLaunchesUntilConcurrent(3);
   EXPECT_THAT(RenderOn(service.engine(), LargeFrame()), IsOk());
-  EXPECT_EQ(machine.counters().peak_concurrent_streams, 3);
+  EXPECT_GE(machine.counters().peak_concurrent_streams, 3);
 }
 
 // Lets a device take one patch and no more until all have one, so that none can outrun the others.
-class Rationed final : public Device, public PatchSource {
+class Rationed final : public Device, public WorkSource {
  public:
   Rationed(std::unique_ptr<Device> device, std::latch& first_patches)
       : first_patches_(first_patches), device_(std::move(device)) {}
@@ -83,35 +85,37 @@ class Rationed final : public Device, public PatchSource {
     source_ = std::exchange(context.source, this);
     device_->Start(std::move(context));
   }
-  void Wake(Lane lane) override { device_->Wake(lane); }
+  void Wake() override { device_->Wake(); }
+  void Stop() override { device_->Stop(); }
   // With no rates, it is never told to leave a patch to the others.
   DeviceInfo info() const override { return {.name = device_->info().name}; }
 
-  std::unique_ptr<Assignment> Take(Lane lane, const Demand& demand) override {
-    if (has_taken_ && !first_patches_.try_wait()) return nullptr;
-    std::unique_ptr<Assignment> assignment = source_->Take(lane, demand);
-    if (assignment && !has_taken_.exchange(true)) first_patches_.count_down();
-    return assignment;
+  std::unique_ptr<Turn> Take(const Demand& demand) override {
+    if (has_taken_) first_patches_.wait();
+    std::unique_ptr<Turn> turn = source_->Take(demand);
+    if (turn && !has_taken_.exchange(true)) first_patches_.count_down();
+    return turn;
   }
+  bool has_work() const override { return source_->has_work(); }
 
  private:
   std::latch& first_patches_;
   std::atomic<bool> has_taken_ = false;
-  PatchSource* source_ = nullptr;
+  WorkSource* source_ = nullptr;
   std::unique_ptr<Device> device_;
 };
 
-TEST(StreamPoolTest, TwoGpusAndTheCpuShareOneFrame) {
-  const Machine machine({.devices = 2});
+TEST(StreamPoolTest, ThreeGpusShareOneFrame) {
+  const Machine machine({.devices = 3});
   std::latch first_patches(3);
-  OpenedDevices opened = OpenDevices("cuda,cpu", Streams(1)).value();
+  OpenedDevices opened = OpenDevices("cuda", Streams(1)).value();
   for (auto& device : opened.devices) {
     device = std::make_unique<Rationed>(std::move(device), first_patches);
   }
   Service service(std::move(opened));
   const FrameSpec frame = View("-0.75", "0", "1.5", 640, 480, {.iterations = 100});
   const Rendered rendered = RenderOn(service.engine(), frame).value();
-  EXPECT_THAT(rendered.report.devices, ElementsAre("cpu", "cuda:0", "cuda:1"));
+  EXPECT_THAT(rendered.report.devices, ElementsAre("cuda:0", "cuda:1", "cuda:2"));
   EXPECT_TRUE(rendered.bytes == RenderOnCpu(frame).bytes);
 }
 
@@ -142,24 +146,49 @@ TEST(StreamPoolTest, StreamsOfHighPriorityDoNotStarveAFrame) {
   Service service(
       "cuda", {.streams = 4, .memory_bytes = 4 * kTwoSlots, .priority_pause = milliseconds(300)});
   machine.StarveLeastPriority(milliseconds(100));
+  machine.ScriptElapsedTimes({1e-3F});  // Keeps the tiles short work.
   std::list<SubmittedTile> tiles;
   for (int i = 0; i < 6; ++i) tiles.emplace_back(service.engine(), EndlessTile());
   machine.WaitForLaunches(machine.counters().launches + 12);
   EXPECT_THAT(RenderOn(service.engine(), View("0", "1", "1", 20, 20, {.iterations = 9})), IsOk());
 }
 
-TEST(StreamPoolTest, CancelledRequestFreesItsSlots) {
+TEST(StreamPoolTest, CheapTilePassesMoreEndlessOnesThanThereAreSlots) {
   Machine machine;
   Service service("cuda", {.streams = 1, .memory_bytes = kTwoSlots});
   const int64_t launches = machine.counters().launches;
-  SubmittedTile first(service.engine(), EndlessTile());
-  SubmittedTile second(service.engine(), EndlessTile());
-  SubmittedTile cheap(service.engine(), kTile);
-  machine.WaitForLaunches(launches + 4);
-  EXPECT_FALSE(cheap.done()) << "Both slots are taken";
-  first.Cancel();
-  EXPECT_THAT(cheap.Wait(), IsOk());
-  EXPECT_FALSE(second.done());
+  std::list<SubmittedTile> endless;
+  for (const char* address : {"a", "a", "b", "b", "c"}) {
+    endless.emplace_back(service.engine(), EndlessTile(), Caller{address});
+  }
+  machine.WaitForLaunches(launches + 6);
+  for (const char* address : {"a", "d"}) {
+    EXPECT_TRUE(SubmittedTile(service.engine(), kTile, {address}).Wait()->bytes ==
+                RenderOnCpu(kTile).bytes);
+  }
+  EXPECT_FALSE(endless.front().done());
+}
+
+TEST(StreamPoolTest, PatchesThatLoseTheirSlotsOrChangeStreamsStillEndWithTheRightPixels) {
+  for (const int streams : {1, 3}) {
+    Machine machine({.multiprocessors = 1});
+    machine.ScriptElapsedTimes({20});  // Many short slices, of what is no longer short work.
+    Service service("cuda", {.streams = streams, .memory_bytes = streams * kTwoSlots});
+    std::list<std::pair<FrameSpec, std::unique_ptr<PictureStream>>> frames;
+    for (int caller = 0; caller < 8; ++caller) {
+      const FrameSpec frame =
+          View("-0.743643887037158", "0.131825904205311", caller % 2 == 0 ? "1e-6" : "1e-14",
+               12 + caller, 8, {.iterations = 1200});
+      frames.emplace_back(
+          frame, service.engine().RenderFrame(MustPlan(frame), {std::to_string(caller)}).value());
+    }
+    for (auto& [frame, stream] : frames) {
+      const Rendered actual = ReadAll(*stream).value();
+      const Rendered expected = RenderOnCpu(frame);
+      EXPECT_TRUE(actual.bytes == expected.bytes);
+      EXPECT_EQ(actual.report.undecided, expected.report.undecided);
+    }
+  }
 }
 
 // A view at the cusp, whose reference runs for all of `steps` at some 30 bytes each.
@@ -176,7 +205,7 @@ TEST(StreamPoolTest, ReferencesTakeTurnsInASmallArena) {
     std::list<std::pair<FrameSpec, std::unique_ptr<PictureStream>>> frames;
     SubmittedTile tile(service.engine(), DeepTile(9000, 0, 0));
     for (int i = 0; i < 6; ++i) {  // No two of these fit at once.
-      const FrameSpec frame = WithLongReference(9000 + i);
+      const FrameSpec frame = WithLongReference(15'000 + i);
       frames.emplace_back(frame, service.engine().RenderFrame(MustPlan(frame)).value());
     }
     for (auto& [frame, stream] : frames) {
@@ -418,6 +447,22 @@ TEST(PriorityBrakeTest, PauseCountsFromTheEndOfTheLastRoundOfHighPriority) {
     now += kPause;
   }
   EXPECT_EQ(brake.NextStart(now, kStart, false), now);
+}
+
+TEST(SlotPoolTest, NewPatchTakesAFreeSlotThenAStaleOneThenThatWithLeastWork) {
+  const Machine machine;
+  const auto pool = cuda::SlotPool::Create(4).value();
+  const char tenants[7] = {};
+  const Clock::time_point now = kStart + std::chrono::seconds(5);
+  pool->Rest(pool->Use(&tenants[0], now).slot, milliseconds(9), now);
+  pool->Rest(pool->Use(&tenants[1], now).slot, milliseconds(2), now);
+  pool->Rest(pool->Use(&tenants[2], now).slot, milliseconds(900), kStart);
+  EXPECT_EQ(pool->Use(&tenants[3], now).slot, 3);
+  EXPECT_EQ(pool->Use(&tenants[4], now).slot, 2);
+  EXPECT_EQ(pool->Use(&tenants[5], now).slot, 1);
+  EXPECT_FALSE(pool->Use(&tenants[0], now).is_new);
+  pool->Leave(&tenants[4]);
+  EXPECT_TRUE(pool->Use(&tenants[1], now).is_new);
 }
 
 TEST(SliceSizerTest, ALaunchTakesAboutAMillisecondOnFastAndSlowCards) {

@@ -26,6 +26,7 @@ cc_test(
         "fairness_test.cc",
         "manual_device.h",
         "references_test.cc",
+        "simulation_test.cc",
     ],
     tags = ["tsan"],
     deps = [

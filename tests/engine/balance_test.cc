@@ -19,7 +19,7 @@ class SimulatedDevice final : public Device {
  public:
   static std::unique_ptr<SimulatedDevice> Cpu(int cores) {
     return std::make_unique<SimulatedDevice>(
-        DeviceInfo{.name = "cpu", .threads = cores, .patch_samples = int64_t{128} * 128}, cores,
+        DeviceInfo{.name = "cores", .threads = cores, .patch_samples = int64_t{128} * 128}, cores,
         cores);
   }
   // It is worth so many cores.
@@ -34,15 +34,16 @@ class SimulatedDevice final : public Device {
   }
 
   void Start(DeviceContext context) override { source_ = context.source; }
-  void Wake(Lane) override {}
+  void Wake() override {}
   DeviceInfo info() const override { return info_; }
 
   // Takes a patch if it can, and notes when that will end.
-  bool Take(Lane lane, double now,
+  bool Take(double now,
             std::multimap<double, std::pair<SimulatedDevice*, std::unique_ptr<Assignment>>>& ends) {
     if (held_ == capacity_) return false;
-    std::unique_ptr<Assignment> patch = source_->Take(lane, {info_.name, info_.patch_samples});
-    if (!patch) return false;
+    const std::unique_ptr<Turn> turn = source_->Take({info_.patch_samples});
+    if (!turn) return false;
+    std::unique_ptr<Assignment> patch = std::move(turn->task.patch);
     ++held_;
     const auto samples = static_cast<double>(patch->patch().sampling.rect.area());
     last_end_ = info_.threads > 0 ? now + samples : std::max(now, last_end_) + samples / rate_;
@@ -56,7 +57,7 @@ class SimulatedDevice final : public Device {
   DeviceInfo info_;
   const double rate_;
   const int capacity_;
-  PatchSource* source_ = nullptr;
+  WorkSource* source_ = nullptr;
   int held_ = 0;
   double last_end_ = 0;
 };
@@ -99,7 +100,7 @@ double TimeOf(const Load& load, int cores, const std::vector<double>& gpus) {
   while (true) {
     for (bool taken = true; std::exchange(taken, false);) {
       for (SimulatedDevice* device : devices) {
-        while (device->Take(frame ? Lane::kFrame : Lane::kTile, now, ends)) taken = true;
+        while (device->Take(now, ends)) taken = true;
       }
     }
     if (ends.empty()) break;

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <list>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -49,7 +50,7 @@ TEST_F(EngineTest, TilesAreCutInOrderOfArrival) {
   const SubmittedTile first(engine, {0, "0", "0", 256, {.iterations = 1}});
   const SubmittedTile second(engine, {0, "0", "0", 256, {.iterations = 2}});
   std::vector<uint32_t> limits;
-  while (const auto patch = device_->Take(Lane::kTile, 256 * 128)) {
+  while (const auto patch = device_->Take(256 * 128)) {
     limits.push_back(patch->patch().sampling.limit);
   }
   EXPECT_THAT(limits, ElementsAre(1, 1, 2, 2));
@@ -59,19 +60,19 @@ TEST_F(EngineTest, FramesTakeTurns) {
   Start();
   const auto first = Open(View("0", "0", "1", 256, 256, {.iterations = 1}));
   const auto second = Open(View("0", "0", "1", 256, 256, {.iterations = 2}));
-  EXPECT_EQ(device_->Take(Lane::kTile), nullptr);
-  std::vector<uint32_t> limits;
-  while (const auto patch = device_->Take(Lane::kFrame, 256 * 128)) {
-    limits.push_back(patch->patch().sampling.limit);
+  std::map<uint32_t, int> turns;
+  for (int i = 0; i < 2000; ++i) {
+    const uint32_t frame = device_->TakeTurn()->task.patch->patch().sampling.limit;
+    if (i >= 1700) ++turns[frame];
   }
-  EXPECT_THAT(limits, ElementsAre(1, 2, 1, 2));
+  EXPECT_NEAR(turns[1], turns[2], 60);
 }
 
 TEST_F(EngineTest, BandsArriveInOrderWhateverOrderPatchesFinishIn) {
   Start();
   const auto stream = Open(TallFrame());
   std::list<std::unique_ptr<Assignment>> patches;
-  while (auto patch = device_->Take(Lane::kFrame, 128 * 192)) patches.push_front(std::move(patch));
+  while (auto patch = device_->Take(128 * 192)) patches.push_front(std::move(patch));
   for (const auto& patch : patches) ManualDevice::Compute(*patch);
   EXPECT_TRUE(ReadAll(*stream).value().bytes == RenderOnCpu(TallFrame()).bytes);
 }
@@ -79,25 +80,26 @@ TEST_F(EngineTest, BandsArriveInOrderWhateverOrderPatchesFinishIn) {
 TEST_F(EngineTest, SlowReaderPausesItsFrame) {
   Start({.memory_bytes = 16 * kMiB});  // A window of two bands.
   const auto stream = Open(TallFrame());
-  EXPECT_EQ(device_->ComputeAll(Lane::kFrame), 2);
+  EXPECT_EQ(device_->ComputeAll(), 2);
   while (ReadPiece(*stream).get().value().bytes.empty()) {
   }
-  EXPECT_EQ(device_->ComputeAll(Lane::kFrame), 0) << "The first band is read, but not yet sent";
+  EXPECT_EQ(device_->ComputeAll(), 0) << "The first band is read, but not yet sent";
   auto next = ReadPiece(*stream);
-  EXPECT_EQ(device_->ComputeAll(Lane::kFrame), 1);
+  EXPECT_EQ(device_->ComputeAll(), 1);
   EXPECT_THAT(next.get(), IsOk());
 }
 
 TEST_F(EngineTest, CancelledWorkIsNeverStartedAndStartedWorkIsAbandoned) {
   Engine& engine = Start();
   auto stream = Open(TallFrame());
-  const auto started = device_->Take(Lane::kFrame);
+  const auto started = device_->Take();
+  auto in_turn = device_->TakeTurn();
+  ASSERT_NE(device_->TakeTurn(), nullptr);  // This one is set aside.
   auto piece = ReadPiece(*stream);
-  EXPECT_FALSE(started->abandoned());
   stream->Cancel();
   EXPECT_THAT(piece.get(), StatusIs(StatusCode::kCancelled));
-  EXPECT_TRUE(started->abandoned());
-  EXPECT_EQ(device_->Take(Lane::kFrame), nullptr);
+  in_turn.reset();
+  EXPECT_EQ(device_->Take(), nullptr);
   stream.reset();
   EXPECT_EQ(engine.activity().open_requests, 0);
   ManualDevice::Compute(*started);  // A device may not notice in time.
@@ -115,7 +117,7 @@ TEST_F(EngineTest, FullQueueRefusesAtOnceAndRecovers) {
       SearchPlan::Create(SearchAround({"0", "1", "1"}), {}).value(),
       [&search](const absl::StatusOr<Minibrot>& found) { search = found.status(); });
   EXPECT_THAT(search, full);
-  device_->ComputeAll(Lane::kTile);
+  device_->ComputeAll();
   EXPECT_THAT(first.Wait(), IsOk());
   EXPECT_THAT(engine.RenderFrame(MustPlan(TallFrame())), IsOk());
 }
@@ -138,8 +140,7 @@ TEST_F(EngineTest, WorkStopsWhenItsTimeoutComes) {
   EXPECT_THAT(tile.Wait(), StatusIs(StatusCode::kDeadlineExceeded, HasSubstr("--tile-timeout")));
   EXPECT_THAT(ReadAll(*frame),
               StatusIs(StatusCode::kDeadlineExceeded, HasSubstr("--frame-timeout")));
-  EXPECT_EQ(device_->Take(Lane::kTile), nullptr);
-  EXPECT_EQ(device_->Take(Lane::kFrame), nullptr);
+  EXPECT_EQ(device_->Take(), nullptr);
 }
 
 TEST_F(EngineTest, ShortTimeoutIsNotHiddenBehindALongOne) {
@@ -148,7 +149,7 @@ TEST_F(EngineTest, ShortTimeoutIsNotHiddenBehindALongOne) {
   SubmittedTile tile(engine, SmallTile(1));
   clock_.Advance(engine.options().tile_timeout, engine);
   EXPECT_THAT(tile.Wait(), StatusIs(StatusCode::kDeadlineExceeded));
-  EXPECT_NE(device_->Take(Lane::kFrame), nullptr);
+  EXPECT_NE(device_->Take(), nullptr);
 }
 
 TEST_F(EngineTest, DeviceFailureFailsOpenAndLaterRequests) {
@@ -171,7 +172,7 @@ TEST_F(TileCacheTest, HundredIdenticalRequestsCauseOneRender) {
   Engine& engine = Start();
   std::list<SubmittedTile> tiles;
   for (int i = 0; i < 100; ++i) tiles.emplace_back(engine, SmallTile(6));
-  EXPECT_EQ(device_->ComputeAll(Lane::kTile), 1);
+  EXPECT_EQ(device_->ComputeAll(), 1);
   const std::string expected = RenderOnCpu(SmallTile(6)).bytes;
   int cached = 0;
   for (SubmittedTile& tile : tiles) {
@@ -188,17 +189,16 @@ TEST_F(TileCacheTest, SharedRenderStopsOnlyWhenEveryCallerHasGone) {
   Engine& engine = Start();
   SubmittedTile first(engine, SmallTile(6));
   SubmittedTile second(engine, SmallTile(6));
-  const auto patch = device_->Take(Lane::kTile);
   first.Cancel();
   EXPECT_THAT(first.Wait(), StatusIs(StatusCode::kCancelled));
-  EXPECT_FALSE(patch->abandoned());
+  EXPECT_NE(device_->TakeTurn(), nullptr);
   second.Cancel();
-  EXPECT_TRUE(patch->abandoned());
+  EXPECT_EQ(device_->TakeTurn(), nullptr);
 
   SubmittedTile third(engine, SmallTile(6));
   SubmittedTile fourth(engine, SmallTile(6));
   third.Cancel();
-  EXPECT_EQ(device_->ComputeAll(Lane::kTile), 1);
+  EXPECT_EQ(device_->ComputeAll(), 1);
   EXPECT_THAT(fourth.Wait(), IsOk());
 }
 
@@ -238,7 +238,7 @@ TEST_F(TileCacheTest, CanBeTurnedOff) {
   Engine& engine = Start({.cache_bytes = 0});
   SubmittedTile first(engine, SmallTile(6));
   SubmittedTile second(engine, SmallTile(6));
-  EXPECT_EQ(device_->ComputeAll(Lane::kTile), 2);
+  EXPECT_EQ(device_->ComputeAll(), 2);
   EXPECT_FALSE(second.Wait()->report.cached);
   EXPECT_EQ(engine.activity().cache_bytes, 0);
 }

@@ -5,6 +5,7 @@
 #include <random>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "formats/decimal.h"
@@ -94,11 +95,45 @@ TEST_P(SwitchPointTest, RandomBoundaryViewsHaveTheExactCounts) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Depths, SwitchPointTest,
-                         testing::Values(std::pair(kFp32DepthBits, NumberType::kFp32),
-                                         std::pair(kFp32DepthBits + 1, NumberType::kFp64),
+                         testing::Values(std::pair(Fp32DepthBits(1500), NumberType::kFp32),
+                                         std::pair(Fp32DepthBits(1500) + 1, NumberType::kFp64),
                                          std::pair(kFp64DepthBits, NumberType::kFp64),
                                          std::pair(kFp64DepthBits + 1, NumberType::kPerturbation),
                                          std::pair(70, NumberType::kPerturbation)));
+
+// The worst that searches found for a number type, at spacings and limits on both sides of its
+// thresholds. With the cheaper type, each of those that have the finer one breaks the promise.
+TEST(WorstViewsTest, KeepThePromiseOfOneWrongPixelInTwoHundred) {
+  using enum NumberType;
+  const std::tuple<const char*, const char*, int, int, NumberType> views[] = {
+      {"-1.3988529966467992", "-0.0036836427347735", 16, 100, kFp32},
+      {"-1.2426840581046419", "0.0836024845950305", 14, 256, kFp32},
+      {"-0.5854626464843749", "-0.4413269042968751", 13, 512, kFp64},
+      {"-0.6455053710937500", "0.3601879882812500", 12, 1000, kFp32},
+      {"-1.401352219", "0", 16, 500, kFp64},
+      {"-1.401284026", "0.000012692", 16, 20'000, kFp64},
+      {"-0.4138723754882812", "-0.5762380981445313", 15, 1000, kFp64},
+      {"-0.5890997314453124", "-0.4349774169921875", 14, 1000, kFp64},
+      {"-1.4011551921754047589", "0.0000000052626856598", 40, 100'000, kFp64},
+      {"-1.4012074671943741523", "-0.0000376561549335025", 44, 1000, kPerturbation},
+      {"-1.4011554433471518139", "-0.0000009020847626830", 44, 5000, kPerturbation},
+      {"-1.4011551959213512668", "-0.0000000055645560561", 42, 20'000, kPerturbation}};
+  for (const auto& [re, im, bits, limit, number_type] : views) {
+    const FrameSpec frame = ViewAt(re, im, bits, limit);
+    SCOPED_TRACE(MustPlan(frame).record);
+    EXPECT_EQ(MustPlan(frame).whole.sampling.number_type, number_type);
+    const std::vector<uint32_t> counts = CountsOf(frame);
+    int stable = 0;
+    int wrong = 0;
+    for (int i = 0; i < kSide * kSide; i += limit > 5000 && bits > 16 ? 7 : 1) {
+      const auto exact = oracle::StableCount(frame, i % kSide, i / kSide);
+      stable += exact.has_value();
+      wrong += exact && *exact != counts[i];
+    }
+    EXPECT_GT(stable, 10);
+    EXPECT_LE(wrong * 200, stable);
+  }
+}
 
 TEST(DeepCountsTest, RandomViewsAroundTheEndOfDoublesRange) {
   std::mt19937 random(2);

@@ -66,8 +66,8 @@ TEST(AntialiasTest, NumberTypeFollowsTheSpacingOfTheSamples) {
     const TileSpec tile = {z, "0", "0", 256, {.antialias = antialias}};
     return MustPlan(tile).whole.sampling.number_type;
   };
-  EXPECT_EQ(type(9, 2), NumberType::kFp32);
-  EXPECT_EQ(type(9, 3), NumberType::kFp64);
+  EXPECT_EQ(type(5, 2), NumberType::kFp32);
+  EXPECT_EQ(type(5, 3), NumberType::kFp64);
   EXPECT_EQ(type(36, 4), NumberType::kFp64);
   EXPECT_EQ(type(37, 3), NumberType::kPerturbation);
   EXPECT_EQ(type(kMaxTileZoom, 4), NumberType::kPerturbation);

@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <utility>
-#include <vector>
 
 #include "kernels/cpu/patch_run.h"
 #include "server/devices/device.h"
@@ -14,22 +13,17 @@ namespace mandel {
 class ManualDevice final : public Device {
  public:
   void Start(DeviceContext context) override { context_ = std::move(context); }
-  void Wake(Lane) override {}
+  void Wake() override {}
   DeviceInfo info() const override { return {.name = "manual"}; }
 
-  std::unique_ptr<Assignment> Take(Lane lane, int64_t max_samples = 1 << 20) const {
-    return context_.source->Take(lane, {"manual", max_samples});
+  std::unique_ptr<Turn> TakeTurn(const Demand& demand = {1 << 20}) const {
+    return context_.source->Take(demand);
   }
 
-  // Takes patches until it is given no more, as a device of `capacity` patches would.
-  void FillUp(Lane lane, int capacity, std::vector<std::unique_ptr<Assignment>>& held) const {
-    while (std::ssize(held) < capacity) {
-      const auto room = static_cast<int>(capacity - std::ssize(held));
-      auto patch =
-          context_.source->Take(lane, {.device = "manual", .max_samples = 1 << 20, .room = room});
-      if (!patch) return;
-      held.push_back(std::move(patch));
-    }
+  // Keeps the next turn's patch, which is then never set aside.
+  std::unique_ptr<Assignment> Take(int64_t max_samples = 1 << 20) const {
+    const std::unique_ptr<Turn> turn = TakeTurn({max_samples});
+    return turn ? std::move(turn->task.patch) : nullptr;
   }
 
   static void Compute(Assignment& assignment) {
@@ -37,9 +31,9 @@ class ManualDevice final : public Device {
   }
 
   // Returns how many patches there were.
-  int ComputeAll(Lane lane) const {
+  int ComputeAll() const {
     int patches = 0;
-    for (; const auto assignment = Take(lane); ++patches) Compute(*assignment);
+    for (; const auto assignment = Take(); ++patches) Compute(*assignment);
     return patches;
   }
 

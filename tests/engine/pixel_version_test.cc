@@ -16,7 +16,7 @@ namespace mandel {
 namespace {
 
 // A line for each render: the checksum of its pixels, then its record. Never edit a version's file:
-// raise kPixelVersion, and add one.
+// raise kPixelVersion, and replace it.
 const std::string kFile = absl::StrCat("pixels-", kPixelVersion, ".txt");
 
 std::vector<RenderOptions> Looks() {

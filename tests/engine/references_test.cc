@@ -1,5 +1,6 @@
 // How reference orbits and searches share the engine.
 
+#include <algorithm>
 #include <chrono>
 #include <future>
 #include <list>
@@ -26,7 +27,7 @@ class ReferencesTest : public testing::Test {
  protected:
   std::unique_ptr<Assignment> AwaitPatch() const {
     while (true) {
-      if (auto patch = device_->Take(Lane::kTile)) return patch;
+      if (auto patch = device_->Take()) return patch;
       std::this_thread::yield();
     }
   }
@@ -87,9 +88,34 @@ TEST(DeepEngineTest, OrbitThatOutgrowsTheMemoryIsRefusedAndOthersAreStillServed)
   EXPECT_THAT(RenderOn(*engine, DeepTile(100, 0, 0)), IsOk());
 }
 
+TEST(DeepEngineTest, OrbitIsBusyOnlyIfItCouldFitOnceOthersHaveGone) {
+  const auto engine = CpuEngine({.memory_bytes = 8 << 20});
+  FrameSpec fits = EndlessOrbit("1e-80");
+  fits.options.iterations = 100'000;
+  auto other = engine->RenderFrame(MustPlan(View("9", "0", "1", 32'768, 64, kCounts)), {"other"});
+  ASSERT_GT(engine->activity().reserved_bytes, 4 << 20);
+  EXPECT_THAT(RenderOn(*engine, EndlessOrbit("1e-80")),
+              StatusIs(StatusCode::kInvalidArgument, HasSubstr("outgrew --memory-mb 8")));
+  EXPECT_THAT(RenderOn(*engine, fits), StatusIs(StatusCode::kResourceExhausted));
+  other->reset();
+  EXPECT_THAT(RenderOn(*engine, fits), IsOk());
+}
+
+TEST(DeepEngineTest, OrbitLeavesTheMemoryThatIsKeptForSmallCallers) {
+  const auto engine = CpuEngine({.memory_bytes = 16 << 20});
+  const auto frame = engine->RenderFrame(MustPlan(EndlessOrbit("1e-80"))).value();
+  auto end = std::async(std::launch::async, [&] { return ReadAll(*frame); });
+  int64_t most = 0;
+  while (end.wait_for(Duration()) != std::future_status::ready) {
+    most = std::max(most, engine->activity().reserved_bytes);
+  }
+  EXPECT_THAT(end.get(), StatusIs(StatusCode::kInvalidArgument));
+  EXPECT_LE(most, 14 << 20);
+}
+
 TEST(DeepEngineTest, IdleReferencesGiveWayToARequest) {
-  constexpr int64_t kWholeTile = 2 * 512 * 512 * 3;
-  const auto engine = CpuEngine({.memory_bytes = kWholeTile});
+  const Banding whole(MustPlan(TileSpec{0, "0", "0", 512}), 1 << 30);
+  const auto engine = CpuEngine({.memory_bytes = whole.memory_bytes});
   ASSERT_THAT(RenderOn(*engine, DeepTile(100, 0, 0)), IsOk());
   // The worker has dropped its patch by the time that it has done another tile.
   ASSERT_THAT(RenderOn(*engine, TileSpec{0, "0", "0", 64}), IsOk());
@@ -97,7 +123,7 @@ TEST(DeepEngineTest, IdleReferencesGiveWayToARequest) {
   EXPECT_THAT(RenderOn(*engine, TileSpec{0, "0", "0", 512}), IsOk());
 }
 
-TEST(SearchCallTest, EndsWithItsResultItsCancellationOrItsTimeout) {
+TEST(SearchTest, EndsWithItsResultItsCancellationOrItsTimeout) {
   const auto search = [](const FrameSpec::Centre& area, Duration wait, bool cancel) {
     ManualClock clock;
     const auto engine = CpuEngine({.now = clock.source()});

@@ -69,10 +69,11 @@ class SubmittedTile {
   absl::StatusOr<Rendered> Wait() { return result_.get(); }
   bool done() const;
   void Cancel() { call_->Cancel(); }
+  Duration waited() const { return call_->waited().value_or(Duration()); }
 
  private:
   std::future<absl::StatusOr<Rendered>> result_;
-  std::unique_ptr<TileService::Call> call_;
+  std::unique_ptr<OpenRequest> call_;
 };
 
 std::future<absl::StatusOr<Piece>> ReadPiece(PictureStream& stream);

@@ -1,6 +1,7 @@
 // Errors of accept(2) that a test cannot provoke, so this program has its own.
 
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -19,12 +20,12 @@ std::atomic<bool> lacks_descriptor = false;
 
 }  // namespace
 
-extern "C" int accept(int listener, sockaddr* address, socklen_t* size) {
+extern "C" int accept4(int listener, sockaddr* address, socklen_t* size, int flags) {
   if (lacks_descriptor.exchange(false)) {
     errno = EMFILE;
     return -1;
   }
-  const int connection = accept4(listener, address, size, 0);
+  const auto connection = static_cast<int>(syscall(SYS_accept4, listener, address, size, flags));
   if (connection < 0 || !is_aborted.exchange(false)) return connection;
   close(connection);
   errno = ECONNABORTED;

@@ -22,11 +22,13 @@ int PortOf(std::string_view address) {
   return std::stoi(std::string(address.substr(address.rfind(':') + 1)));
 }
 
-Peer::Peer(int port) : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+Peer::Peer(int port, uint8_t host) : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   input_ = fopencookie(this, "r", {.read = [](void* self, char* bytes, size_t size) {
                          return static_cast<Peer*>(self)->Receive(bytes, size);
                        }});
   ABSL_PCHECK(socket_ >= 0 && input_ != nullptr);
+  const sockaddr_in own = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK - 1 + host)}};
+  ABSL_PCHECK(host == 1 || bind(socket_, reinterpret_cast<const sockaddr*>(&own), sizeof own) == 0);
   const sockaddr_in address = {
       .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
   connected_ = connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;

@@ -6,6 +6,7 @@
 
 #include <openssl/types.h>
 
+#include <cstdint>
 #include <cstdio>
 #include <map>
 #include <memory>
@@ -36,7 +37,8 @@ struct PeerTls {
 
 class Peer {
  public:
-  explicit Peer(int port);
+  // It calls from 127.0.0.`host`.
+  explicit Peer(int port, uint8_t host = 1);
   // It is connected only if it trusts the server.
   Peer(int port, const PeerTls& tls);
   Peer(const Peer&) = delete;

@@ -28,14 +28,19 @@ std::string ValueOf(const Headers& headers, std::string_view name) {
   return text.substr(start, text.find('\r', start) - start);
 }
 
+Decision Decide(const Router& router, const Request& request) {
+  Outcome outcome = router.Decide(request).outcome;
+  if (auto* decision = std::get_if<Decision>(&outcome)) return std::move(*decision);
+  absl::StatusOr<Decision> decision = std::get<Deferred>(outcome).decide();
+  return decision.ok() ? *std::move(decision) : ErrorReply(decision.status());
+}
+
 class RouterTest : public testing::Test {
  protected:
-  Reply ReplyTo(const Request& request) const {
-    return std::get<Reply>(router_.Decide(request).decision);
-  }
+  Reply ReplyTo(const Request& request) const { return std::get<Reply>(Decide(router_, request)); }
   Reply Get(std::string_view target) const { return ReplyTo({.target = target, .host = "a:1"}); }
   Order OrderOf(std::string_view target) const {
-    return std::get<Order>(router_.Decide({.target = target}).decision);
+    return std::get<Order>(Decide(router_, {.target = target}));
   }
   std::string RecordOf(std::string_view target) const { return OrderOf(target).plan.record; }
 
@@ -109,6 +114,19 @@ TEST_F(RouterTest, OnlyTheCurrentVersionIsCachedForAYear) {
   EXPECT_EQ(rule("?v="), "no-store");
 }
 
+TEST_F(RouterTest, OnlyPlansThatAreSureToBeQuickAreMadeOnTheNetworksThread) {
+  const auto is_deferred = [&](const std::string& target) {
+    return std::holds_alternative<Deferred>(router_.Decide({.target = target}).outcome);
+  };
+  EXPECT_FALSE(is_deferred("/tiles/3/1/2.png"));
+  EXPECT_FALSE(is_deferred("/tiles/300/1/2.png?iterations=1000000"));
+  EXPECT_TRUE(is_deferred("/tiles/36/1/2.png?iterations=1000000"));
+  EXPECT_TRUE(is_deferred("/tiles/32768/1/2.png"));
+  EXPECT_TRUE(is_deferred("/tiles/3/1/" + std::string(9000, '7') + ".png"));
+  EXPECT_TRUE(is_deferred("/frame.png?re=0&im=1&radius=1e-9000"));
+  EXPECT_TRUE(is_deferred("/minibrot.json?re=0&im=1&radius=1e-9000"));
+}
+
 TEST_F(RouterTest, HeldTileIsNotOrderedAgain) {
   const std::string tag = ValueOf(OrderOf("/tiles/0/0/0.png").headers, "ETag");
   for (const std::string& held : {tag, tag.substr(2), "\"x\", " + tag, std::string("*")}) {
@@ -117,7 +135,7 @@ TEST_F(RouterTest, HeldTileIsNotOrderedAgain) {
     EXPECT_EQ(ValueOf(reply.headers, "ETag"), tag);
   }
   EXPECT_TRUE(std::holds_alternative<Order>(
-      router_.Decide({.target = "/tiles/0/0/0.png?offset=0.1", .if_none_match = tag}).decision));
+      Decide(router_, {.target = "/tiles/0/0/0.png?offset=0.1", .if_none_match = tag})));
 }
 
 TEST_F(RouterTest, ViewerIsConfinedAndRevalidated) {
@@ -147,7 +165,7 @@ TEST_F(RouterTest, TileJsonFollowsTheProxyUnlessTheUrlIsFixed) {
                            .forwarded_prefix = "/fractal/"};
   EXPECT_THAT(*ReplyTo(request).body, HasSubstr("\"https://[::1]:8443/fractal/tiles/{z}"));
   const Router fixed({.public_url = *ParsePublicUrl("https://example.com/m/")}, open_.service);
-  EXPECT_THAT(*std::get<Reply>(fixed.Decide(request).decision).body,
+  EXPECT_THAT(*std::get<Reply>(Decide(fixed, request)).body,
               HasSubstr("\"https://example.com/m/tiles/{z}"));
 }
 

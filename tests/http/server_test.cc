@@ -33,7 +33,7 @@ std::string EndlessUrl(int number = 0) {
 
 struct Site : OpenService {
   explicit Site(const Engine::Options& engine_options = {},
-                const ConnectionOptions& connections = {.idle_timeout = hours(1)})
+                const ConnectionOptions& connections = {.stall_timeout = hours(1)})
       : OpenService(engine_options, connections),
         server(Server::Start("127.0.0.1", 0, {.threads = 2}, service).value()) {}
 
@@ -205,7 +205,7 @@ TEST(HttpServerTest, ConnectionsPastTheLimitAreToldToRetry) {
 }
 
 TEST(HttpServerTest, IdleTimeoutClosesSilentAndStalledClientsButNotWaitingOnes) {
-  const Site site({}, {.idle_timeout = milliseconds(500)});
+  const Site site({}, {.stall_timeout = milliseconds(500)});
   Peer waiting(site.port);
   waiting.Send(GetRequest(EndlessUrl()));
   Peer stalled(site.port);
@@ -233,7 +233,7 @@ TEST(HttpServerTest, StopClosesIdleConnectionsAndFinishesOpenRequests) {
 }
 
 TEST(HttpServerTest, TricklingBytesDoesNotExtendTheTimeForAHead) {
-  const Site site({}, {.idle_timeout = milliseconds(100)});
+  const Site site({}, {.stall_timeout = milliseconds(100)});
   for (const auto& [start, trickle] : {std::pair{"\r\n", "\r\n"}, {"GET /", "a"}}) {
     Peer peer(site.port);
     int sent = 0;

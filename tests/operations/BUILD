@@ -1,4 +1,4 @@
-load("//tests/python:python_test.bzl", "python_acceptance_test")
+load("//tests/python:python_test.bzl", "python_acceptance_test", "python_test")
 
 package(default_testonly = True)
 
@@ -107,6 +107,16 @@ OPERATED = [
     "//proto:mandel/v1/renderer.proto",
     "//server:mandel-server",
 ]
+
+python_test(
+    name = "callers_test",
+    data = OPERATED,
+)
+
+python_test(
+    name = "peers_test",
+    data = OPERATED + ["//client:mandel"],
+)
 
 python_acceptance_test(
     name = "limits_test",

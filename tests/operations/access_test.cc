@@ -45,9 +45,10 @@ TEST(TokenFileTest, FaultIsNamedWithoutTheToken) {
 
 TEST(TokensTest, OnlyAWholeTokenIsAccepted) {
   const Tokens tokens({"first", "second"});
-  EXPECT_TRUE(tokens.Accepts("first") && tokens.Accepts(BearerToken("bearer  second ")));
+  EXPECT_TRUE(tokens.Identify("first") && tokens.Identify(BearerToken("bearer  second ")));
+  EXPECT_NE(tokens.Identify("first"), tokens.Identify("second"));
   for (const char* wrong : {"", "firs", "first1", "First", "first\nsecond"}) {
-    EXPECT_FALSE(tokens.Accepts(wrong)) << wrong;
+    EXPECT_FALSE(tokens.Identify(wrong)) << wrong;
   }
   EXPECT_EQ(BearerToken("Basic first"), "");
 }
@@ -118,12 +119,27 @@ TEST(WatchedFilesTest, ChangeIsAdoptedOnceItIsSteadyAndSound) {
 }
 
 TEST(ClientAddressTest, OnlyTheProxiesOwnEntriesAreBelieved) {
-  EXPECT_EQ(ClientAddress("peer", "192.0.2.1", 0), "peer");
-  EXPECT_EQ(ClientAddress("peer", "192.0.2.1, 192.0.2.2:80", 1), "192.0.2.2");
-  EXPECT_EQ(ClientAddress("peer", "claim,[2001:DB8:0::1]:80, 192.0.2.2", 2), "2001:db8::1");
-  EXPECT_EQ(ClientAddress("peer", "::ffff:192.0.2.1", 1), "192.0.2.1");
-  EXPECT_EQ(ClientAddress("peer", "192.0.2.1", 2), "peer");
-  EXPECT_EQ(ClientAddress("peer", "no address\n", 1), "peer");
+  EXPECT_EQ(ClientAddress("peer", "192.0.2.1", {.hops = 0}), "peer");
+  EXPECT_EQ(ClientAddress("peer", "192.0.2.1, 192.0.2.2:80", {.hops = 1}), "192.0.2.2");
+  EXPECT_EQ(ClientAddress("peer", "claim,[2001:DB8:0::1]:80, 192.0.2.2", {.hops = 2}),
+            "2001:db8::1");
+  EXPECT_EQ(ClientAddress("peer", "::ffff:192.0.2.1", {.hops = 1}), "192.0.2.1");
+  EXPECT_EQ(ClientAddress("peer", "192.0.2.1", {.hops = 2}), "peer");
+  EXPECT_EQ(ClientAddress("peer", "no address\n", {.hops = 1}), "peer");
+}
+
+TEST(ClientAddressTest, OnlyTrustedProxiesAreBelieved) {
+  const Proxies proxies = {.trusted = ParseNetworks("10.1.0.0/17, 192.0.2.7,[fd00::]/8").value()};
+  EXPECT_EQ(ClientAddress("10.1.127.9", "claim, 192.0.2.1", proxies), "192.0.2.1");
+  EXPECT_EQ(ClientAddress("10.1.128.9", "192.0.2.1", proxies), "10.1.128.9");
+  EXPECT_EQ(ClientAddress("fd12::1", "10.1.0.1, 192.0.2.1:80, 192.0.2.7", proxies), "192.0.2.1");
+  EXPECT_EQ(ClientAddress("192.0.2.7", "192.0.2.1, unknown", proxies), "192.0.2.7");
+  EXPECT_EQ(ClientAddress("192.0.2.7", "", proxies), "192.0.2.7");
+  EXPECT_EQ(ClientAddress("::1", "192.0.2.1", {.trusted = ParseNetworks("0.0.0.0/0").value()}),
+            "::1");
+  for (const char* list : {"nginx", "10.0.0.0/33", "10.0.0.0/", "::/-1", "10.0.0.1:80", "10.0.0"}) {
+    EXPECT_FALSE(ParseNetworks(list).ok()) << list;
+  }
 }
 
 TEST(ClientAddressTest, LoopbackIsToldFromTheRest) {

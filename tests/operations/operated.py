@@ -1,6 +1,7 @@
 """A real server as an operator sees it, and stock clients for both of its protocols."""
 
 import http.client
+import os
 import socket
 import ssl
 import subprocess
@@ -18,7 +19,10 @@ from tests.python.processes import ON_FREE_PORTS, run
 sys.path.append("proto")
 pb, pb_grpc = grpc.protos_and_services("mandel/v1/renderer.proto")
 
-ON_CPU = ("server/mandel-server", "--devices=cpu")
+# To try another install, pass --test_env=PROGRAMS=PREFIX/bin.
+SERVER = os.environ.get("PROGRAMS", "server") + "/mandel-server"
+MANDEL = os.environ.get("PROGRAMS", "client") + "/mandel"
+ON_CPU = (SERVER, "--devices=cpu")
 TOKEN = "s3cr3t+t0ken="
 # Every sample of this tile runs to the iteration limit.
 ENDLESS_Z, ENDLESS_X, ENDLESS_Y = 30, 3 * 2**27 - 3, 2**29 - 3
@@ -97,8 +101,10 @@ class Operated:
         credentials = grpc.ssl_channel_credentials(*(file.read_bytes() for file in files))
         return grpc.secure_channel(target, credentials, options)
 
-    def socket(self, port: str) -> socket.socket:
-        return socket.create_connection(("127.0.0.1", int(self.ports[port].split(":")[1])), 60)
+    def socket(self, port: str, host: int = 1) -> socket.socket:
+        """It calls from 127.0.0.`host`."""
+        address = ("127.0.0.1", int(self.ports[port].split(":")[1]))
+        return socket.create_connection(address, 60, (f"127.0.0.{host}", 0))
 
     def admin(self, path: str) -> Reply:
         with closing(http.client.HTTPConnection(self.ports["admin"], timeout=60)) as connection:

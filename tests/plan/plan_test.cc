@@ -46,13 +46,14 @@ TEST(PlanTest, NumberTypeFollowsTheFinerSpacing) {
   const auto type = [](const Request& request) {
     return MustPlan(request).whole.sampling.number_type;
   };
-  EXPECT_EQ(type(TileSpec{10, "0", "0", 256}), NumberType::kFp32);
-  EXPECT_EQ(type(TileSpec{10, "0", "0", 512}), NumberType::kFp64);
+  EXPECT_EQ(type(TileSpec{6, "0", "0", 256}), NumberType::kFp32);
+  EXPECT_EQ(type(TileSpec{6, "0", "0", 512}), NumberType::kFp64);
+  EXPECT_EQ(type(TileSpec{10, "0", "0", 256, {.iterations = 100}}), NumberType::kFp32);
+  EXPECT_EQ(type(TileSpec{10, "0", "0", 256, {.iterations = 101}}), NumberType::kFp64);
   EXPECT_EQ(type(TileSpec{38, "0", "0", 256}), NumberType::kFp64);
   EXPECT_EQ(type(TileSpec{38, "0", "0", 512}), NumberType::kPerturbation);
-  EXPECT_EQ(type(Within({"0", "1", "0", "1"}, 65536, 1)), NumberType::kFp32);
-  EXPECT_EQ(type(Within({"0", "0.99999999999999999999999", "0", "1"}, 65536, 1)),
-            NumberType::kFp64);
+  EXPECT_EQ(type(Within({"0", "1", "0", "1"}, 4096, 1)), NumberType::kFp32);
+  EXPECT_EQ(type(Within({"0", "0.99999999999999999999999", "0", "1"}, 4096, 1)), NumberType::kFp64);
   EXPECT_EQ(type(Within({"0", "1", "0", "1e-6"})), NumberType::kFp64);
 }
 
@@ -155,13 +156,13 @@ TEST(PlanTest, MessageShowsLittleOfTheValueAndOnlyAsText) {
 // PNGs hold these, so a change here needs a new record version.
 TEST(RecordTest, HasTheResolvedViewAndOptions) {
   EXPECT_EQ(MustPlan(TileSpec{3, "+03", "2"}).record,
-            R"({"version":1,"pixel_version":1,"tile":{"z":3,"x":"3","y":"2","size":256},)"
+            R"({"version":1,"pixel_version":2,"tile":{"z":3,"x":"3","y":"2","size":256},)"
             R"("options":{"iterations":1750,"format":"png","palette":"dusk","period":512.0,)"
             R"("offset":0.0,"shading":"smooth","antialias":1}})");
   FrameSpec frame = View("\u22120.75 ", "0", "1E-3", 64, 48, {.iterations = 9, .palette = "GRAY"});
   frame.region = {1, 2, 3, 4};
   EXPECT_EQ(MustPlan(frame).record,
-            R"({"version":1,"pixel_version":1,"frame":{"centre":{"re":"-0.75","im":"0",)"
+            R"({"version":1,"pixel_version":2,"frame":{"centre":{"re":"-0.75","im":"0",)"
             R"("radius":"1E-3"},"width":64,"height":48,"flip":false,)"
             R"("region":{"x":1,"y":2,"width":3,"height":4}},"options":{"iterations":9,)"
             R"("format":"png","palette":"gray","shading":"smooth","antialias":1}})");

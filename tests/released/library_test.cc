@@ -43,6 +43,9 @@ class ReleasedLibraryTest : public testing::Test {
   const absl::Duration timeout_ = absl::Minutes(1);
 };
 
+// A field that allocates would break this.
+static_assert(mandel::RetryOptions{}.max_attempts > 1);
+
 TEST(ReleasedOptionsTest, KeepTheirDefaults) {
   const mandel::ClientOptions options;
   EXPECT_EQ(options.server, "127.0.0.1:50051");

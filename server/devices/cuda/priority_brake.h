@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "server/devices/patch_source.h"
+#include "server/clock.h"
 
 namespace mandel::cuda {
 

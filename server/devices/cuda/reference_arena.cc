@@ -9,6 +9,7 @@ namespace mandel::cuda {
 namespace {
 
 constexpr size_t kStagingBytes = 1 << 20;
+constexpr int kTenureInUploads = 8;
 
 // Each array is a whole number of doubles, and each copy begins on a cache line.
 size_t Footprint(const Reference& reference) { return (reference.bytes() + 127) / 128 * 128; }
@@ -32,21 +33,24 @@ absl::Status ReferenceArena::CheckFits(const Reference& reference) const {
 }
 
 std::optional<size_t> ReferenceArena::MakeRoom(size_t bytes) {
+  const Clock::time_point now = Clock::now();
   while (true) {
     size_t gap = 0;
     auto oldest = copies_.end();
     for (auto copy = copies_.begin(); copy != copies_.end(); ++copy) {
       if (copy->first - gap >= bytes) return gap;
       gap = copy->first + copy->second.bytes;
-      if (copy->second.leases == 0 &&
+      if (copy->second.leases == 0 && copy->second.tenure_end <= now &&
           (oldest == copies_.end() || copy->second.last_use < oldest->second.last_use)) {
         oldest = copy;
       }
     }
     if (bytes_ - gap >= bytes) return gap;
-    if (oldest == copies_.end()) return std::nullopt;
+    if (oldest == copies_.end()) break;
     copies_.erase(oldest);
   }
+  for (auto& [offset, copy] : copies_) copy.leaving = copy.tenure_end <= now;
+  return std::nullopt;
 }
 
 template <class T>
@@ -83,17 +87,21 @@ absl::StatusOr<ReferenceArena::Lease> ReferenceArena::Acquire(
     return copy.second.leases == 0 && copy.second.original.expired();
   });
   for (auto& [offset, copy] : copies_) {
-    if (!copy.original.owner_before(reference) && !reference.owner_before(copy.original))
-      return Lend(copy);
+    if (copy.original.owner_before(reference) || reference.owner_before(copy.original)) continue;
+    if (!copy.leaving) return Lend(copy);
+    if (copy.leases == 0) copies_.erase(size_t{offset});
+    return nullptr;
   }
   Copy copy = {.original = reference, .bytes = Footprint(*reference), .view = reference->view()};
   const std::optional<size_t> start = MakeRoom(copy.bytes);
   if (!start) return nullptr;
   size_t offset = *start;
+  const Clock::time_point began = Clock::now();
   ASSIGN_OR_RETURN(copy.view.orbit, Upload(reference->orbit, offset, stream));
   ASSIGN_OR_RETURN(copy.view.margins, Upload(reference->margins, offset, stream));
   ASSIGN_OR_RETURN(copy.view.stops, Upload(reference->stops, offset, stream));
   ASSIGN_OR_RETURN(copy.view.skips, Upload(reference->skips, offset, stream));
+  copy.tenure_end = began + (1 + kTenureInUploads) * (Clock::now() - began);
   return Lend(copies_[*start] = std::move(copy));
 }
 

@@ -1,7 +1,8 @@
 // One GPU's copies of reference orbits, shared by its streams.
 //
-// A copy stays where it is while any lease on it lives. When room is short, those with no lease go,
-// the least recently used first. Thread-safe; call it with its GPU current.
+// A lease lasts for one round. When room is short, the copies used least recently go, but each has
+// a tenure of a few times its upload, so that references which take turns do not spend them all on
+// uploads. Thread-safe; call it with its GPU current.
 
 #ifndef MANDEL_SERVER_DEVICES_CUDA_REFERENCE_ARENA_H_
 #define MANDEL_SERVER_DEVICES_CUDA_REFERENCE_ARENA_H_
@@ -17,6 +18,7 @@
 #include "absl/status/statusor.h"
 #include "kernels/math/reference.h"
 #include "program/mutex.h"
+#include "server/clock.h"
 #include "server/devices/cuda/handles.h"
 
 namespace mandel::cuda {
@@ -32,7 +34,7 @@ class ReferenceArena {
   absl::Status CheckFits(const Reference& reference) const;
 
   // If need be, uploads the reference on `stream` and waits for that, so any stream may then read
-  // it. The lease is null if there is no room until others end.
+  // it. The lease is null if there is no room just now.
   absl::StatusOr<Lease> Acquire(const std::shared_ptr<const Reference>& reference,
                                 cudaStream_t stream);
 
@@ -46,6 +48,8 @@ class ReferenceArena {
     ReferenceView view;
     int leases = 0;
     uint64_t last_use = 0;
+    Clock::time_point tenure_end;
+    bool leaving = false;  // It gets no new lease, as its room is wanted.
   };
 
   explicit ReferenceArena(size_t bytes) : bytes_(bytes) {}

@@ -35,13 +35,30 @@ size_t RowBytes(const Batch::Entry& entry) {
 
 }  // namespace
 
+struct SlotStream::Started final : Assignment::Progress {
+  explicit Started(std::shared_ptr<SlotPool> slots) : slots(std::move(slots)) {}
+  ~Started() override { slots->Leave(this); }
+
+  // All that starts again if the patch loses its slot.
+  struct Run {
+    uint32_t age = 0;
+    int64_t running_warps = 0;  // 0 once it is iterated.
+    int undecided = 0;
+    Duration time = {};
+  };
+
+  const std::shared_ptr<SlotPool> slots;
+  Run run;
+  Duration compute_time = {};
+};
+
 SlotStream::SlotStream(const Options& options)
     : high_priority_(options.high_priority),
+      slots_(options.slots),
       arena_(options.arena),
       time_splitter_(options.time_splitter),
       sizer_{{INFINITY, INFINITY, INFINITY}, options.multiprocessors},
-      slots_(options.slots),
-      loaded_tables_(options.slots) {}
+      loaded_tables_(options.batch) {}
 
 absl::StatusOr<std::unique_ptr<SlotStream>> SlotStream::Create(const Options& options) {
   std::unique_ptr<SlotStream> stream(new SlotStream(options));
@@ -62,74 +79,87 @@ absl::Status SlotStream::AllocateAll() {
     RETURN_IF_ERROR(cuda::Create(slice.started, cudaEventDefault));
     RETURN_IF_ERROR(cuda::Create(slice.ended, cudaEventDefault));
   }
-  const size_t slots = slots_.size();
-  RETURN_IF_ERROR(Allocate(orbits_, slots * kSlotSamples * kOrbitBytes));
-  RETURN_IF_ERROR(Allocate(counts_, slots * kSlotSamples));
-  RETURN_IF_ERROR(Allocate(fractions_, slots * kSlotSamples));
-  RETURN_IF_ERROR(Allocate(tables_, slots));
-  RETURN_IF_ERROR(Allocate(pixels_, slots * kSlotPixelBytes));
-  RETURN_IF_ERROR(Allocate(tallies_, slots));
-  RETURN_IF_ERROR(Allocate(staged_tables_, slots));
-  RETURN_IF_ERROR(Allocate(staged_pixels_, slots * kSlotPixelBytes));
-  return Allocate(staged_tallies_, slots);
+  const size_t patches = batch();
+  RETURN_IF_ERROR(Allocate(tables_, patches));
+  RETURN_IF_ERROR(Allocate(pixels_, patches * kSlotPixelBytes));
+  RETURN_IF_ERROR(Allocate(tallies_, patches));
+  RETURN_IF_ERROR(Allocate(staged_tables_, patches));
+  RETURN_IF_ERROR(Allocate(staged_pixels_, patches * kSlotPixelBytes));
+  return Allocate(staged_tallies_, patches);
 }
 
 SlotArrays SlotStream::arrays() const {
-  return {.orbits = orbits_.get(),
-          .counts = counts_.get(),
-          .fractions = fractions_.get(),
-          .tables = reinterpret_cast<uint32_t*>(tables_.get()),
-          .pixels = pixels_.get(),
-          .tallies = tallies_.get()};
+  SlotArrays arrays = slots_->arrays();
+  arrays.tables = reinterpret_cast<uint32_t*>(tables_.get());
+  arrays.pixels = pixels_.get();
+  arrays.tallies = tallies_.get();
+  return arrays;
 }
 
-int SlotStream::Held(Lane lane) const {
-  return static_cast<int>(std::ranges::count_if(
-      slots_, [lane](const Slot& slot) { return slot.assignment && slot.lane == lane; }));
+absl::Status SlotStream::Advance(std::span<const std::unique_ptr<Turn>> turns) {
+  const NvtxRange range("round");
+  absl::Status status;
+  for (const auto& turn : turns) {
+    if (status.ok()) status = Enrol(*turn);
+  }
+  if (status.ok()) status = RunRound();
+  if (!status.ok()) {
+    // What was queued may still use the slots, and has left their samples in no known state.
+    cudaStreamSynchronize(stream_.get());
+    for (const auto& turn : turns) turn->task = {};
+  }
+  for (const Member& member : members_) {
+    if (member.turn->task) slots_->Rest(member.slot, member.started->run.time, Clock::now());
+  }
+  members_.clear();
+  return status;
 }
 
-void SlotStream::Admit(Lane lane, std::unique_ptr<Assignment> assignment) {
-  const auto slot = std::ranges::find_if(slots_, [](const Slot& s) { return !s.assignment; });
-  const Sampling& sampling = assignment->patch().sampling;
-  const int64_t samples = int64_t{sampling.columns()} * sampling.rows();
-  ABSL_CHECK(slot != slots_.end() && std::cmp_less_equal(samples, kSlotSamples));
-  *slot = {.assignment = std::move(assignment),
-           .lane = lane,
-           .running_warps = (samples + kWarpThreads - 1) / kWarpThreads};
+// A patch whose reference finds no room on the GPU just now loses its turn.
+absl::Status SlotStream::Enrol(Turn& turn) {
+  Assignment& assignment = *turn.task.patch;
+  const Patch& patch = assignment.patch();
+  const int64_t samples = int64_t{patch.sampling.columns()} * patch.sampling.rows();
+  ABSL_CHECK(std::ssize(members_) < batch() && std::cmp_less_equal(samples, kSlotSamples));
+  const Clock::time_point start = Clock::now();
+  ReferenceArena::Lease reference;
+  if (patch.reference) {
+    if (const absl::Status fits = arena_->CheckFits(*patch.reference); !fits.ok()) {
+      std::exchange(turn.task, {}).patch->Refuse(fits);
+      return absl::OkStatus();
+    }
+    ASSIGN_OR_RETURN(reference, arena_->Acquire(patch.reference, stream_.get()));
+    if (!reference) return absl::OkStatus();
+  }
+  const Clock::time_point now = Clock::now();
+  turn.time = now - start;
+  if (!assignment.progress) assignment.progress = std::make_unique<Started>(slots_);
+  auto* started = static_cast<Started*>(assignment.progress.get());
+  const auto [slot, is_new] = slots_->Use(started, now);
+  if (is_new) started->run = {.running_warps = (samples + kWarpThreads - 1) / kWarpThreads};
+  members_.push_back({&turn, started, slot, std::move(reference)});
+  return absl::OkStatus();
 }
 
 template <class Predicate>
 Batch SlotStream::Gather(Predicate wanted) const {
   Batch batch = {};
-  for (int i = 0; i < capacity(); ++i) {
-    const Slot& slot = slots_[i];
-    if (!slot.assignment || slot.waits() || !wanted(slot)) continue;
-    const Patch& patch = slot.assignment->patch();
-    batch.entries[batch.size++] = {i, slot.age, patch.sampling, patch.paint,
-                                   slot.reference ? *slot.reference : ReferenceView()};
+  for (int i = 0; i < std::ssize(members_); ++i) {
+    const auto& [turn, started, slot, reference] = members_[i];
+    const Patch& patch = turn->task.patch->patch();
+    if (!wanted(started->run, patch)) continue;
+    batch.entries[batch.size++] = {
+        slot,           i,           started->run.age,
+        patch.sampling, patch.paint, reference ? *reference : ReferenceView()};
   }
   return batch;
 }
 
-absl::Status SlotStream::Prepare(Slot& slot) {
-  if (slot.assignment && slot.assignment->abandoned()) slot = {};
-  if (!slot.waits()) return absl::OkStatus();
-  const std::shared_ptr<const Reference>& reference = slot.assignment->patch().reference;
-  if (const absl::Status fits = arena_->CheckFits(*reference); !fits.ok()) {
-    std::exchange(slot, {}).assignment->Refuse(fits);
-    return absl::OkStatus();
-  }
-  ASSIGN_OR_RETURN(slot.reference, arena_->Acquire(reference, stream_.get()));
-  return absl::OkStatus();
-}
-
-absl::Status SlotStream::Advance() {
-  const NvtxRange range("round");
-  for (Slot& slot : slots_) RETURN_IF_ERROR(Prepare(slot));
-  const auto waiting = std::ranges::count_if(slots_, &Slot::waits);
-  if (waiting > 0 && waiting == Held()) arena_->AwaitRoom();
-  const Batch iterated = Gather([](const Slot& slot) { return slot.running_warps == 0; });
-  const bool iterating = Held() > waiting + iterated.size;
+absl::Status SlotStream::RunRound() {
+  if (members_.empty()) arena_->AwaitRoom();
+  const Batch iterated =
+      Gather([](const Started::Run& run, const Patch&) { return run.running_warps == 0; });
+  const bool iterating = std::ssize(members_) > iterated.size;
   if (iterated.size > 0) RETURN_IF_ERROR(QueueShading(iterated));
   if (!iterating) return Deliver(iterated);
   const TimeSplitter::Round round = time_splitter_->Begin(high_priority_, Clock::now());
@@ -144,17 +174,17 @@ absl::Status SlotStream::Advance() {
 absl::Status SlotStream::QueueShading(const Batch& batch) {
   const NvtxRange range("queue shading");
   for (const Batch::Entry& entry : Entries(batch)) {
-    const auto& table = slots_[entry.slot].assignment->patch().colours;
-    if (!table || table == loaded_tables_[entry.slot]) continue;
-    ColourTable* staged = staged_tables_.get() + entry.slot;
+    const auto& table = members_[entry.index].turn->task.patch->patch().colours;
+    if (!table || table == loaded_tables_[entry.index]) continue;
+    ColourTable* staged = staged_tables_.get() + entry.index;
     *staged = *table;
-    RETURN_IF_ERROR(Check(cudaMemcpyAsync(tables_.get() + entry.slot, staged, sizeof(ColourTable),
+    RETURN_IF_ERROR(Check(cudaMemcpyAsync(tables_.get() + entry.index, staged, sizeof(ColourTable),
                                           cudaMemcpyHostToDevice, stream_.get())));
-    loaded_tables_[entry.slot] = table;
+    loaded_tables_[entry.index] = table;
   }
   RETURN_IF_ERROR(Check(LaunchShade(batch, arrays(), stream_.get())));
   for (const Batch::Entry& entry : Entries(batch)) {
-    const size_t start = entry.slot * kSlotPixelBytes;
+    const size_t start = entry.index * kSlotPixelBytes;
     RETURN_IF_ERROR(Check(cudaMemcpyAsync(staged_pixels_.get() + start, pixels_.get() + start,
                                           RowBytes(entry) * entry.sampling.rect.height,
                                           cudaMemcpyDeviceToHost, stream_.get())));
@@ -164,17 +194,16 @@ absl::Status SlotStream::QueueShading(const Batch& batch) {
 
 absl::Status SlotStream::QueueIteration() {
   const NvtxRange range("queue iteration");
-  const size_t tally_bytes = slots_.size() * sizeof(Tally);
+  const size_t tally_bytes = members_.size() * sizeof(Tally);
   RETURN_IF_ERROR(Check(cudaMemsetAsync(tallies_.get(), 0, tally_bytes, stream_.get())));
   for (Slice& slice : slices_) {
-    slice.batch = Gather([&slice](const Slot& slot) {
-      return slot.running_warps > 0 &&
-             slot.assignment->patch().sampling.number_type == slice.number_type;
+    slice.batch = Gather([&slice](const Started::Run& run, const Patch& patch) {
+      return run.running_warps > 0 && patch.sampling.number_type == slice.number_type;
     });
     if (slice.batch.size == 0) continue;
     slice.warps = 0;
     for (const Batch::Entry& entry : Entries(slice.batch))
-      slice.warps += slots_[entry.slot].running_warps;
+      slice.warps += members_[entry.index].started->run.running_warps;
     slice.stretches = sizer_.Stretches(slice.number_type, slice.warps);
     RETURN_IF_ERROR(Check(cudaEventRecord(slice.started.get(), stream_.get())));
     RETURN_IF_ERROR(Check(LaunchIterate(slice.batch, slice.stretches, arrays(), stream_.get())));
@@ -190,13 +219,14 @@ absl::Status SlotStream::Deliver(const Batch& batch) {
   RETURN_IF_ERROR(Check(cudaEventSynchronize(pixels_copied_.get())));
   const NvtxRange range("deliver");
   for (const Batch::Entry& entry : Entries(batch)) {
-    const Slot slot = std::exchange(slots_[entry.slot], {});
-    const PixelRows from = {staged_pixels_.get() + entry.slot * kSlotPixelBytes, RowBytes(entry)};
-    const PixelRows to = slot.assignment->destination();
+    const Started& started = *members_[entry.index].started;
+    const Task task = std::exchange(members_[entry.index].turn->task, {});
+    const PixelRows from = {staged_pixels_.get() + entry.index * kSlotPixelBytes, RowBytes(entry)};
+    const PixelRows to = task.patch->destination();
     for (int y = 0; y < entry.sampling.rect.height; ++y) {
       std::memcpy(to.row(y), from.row(y), from.stride_bytes);
     }
-    slot.assignment->Finish(slot.undecided, slot.compute_time);
+    task.patch->Finish(started.run.undecided, started.compute_time);
   }
   return absl::OkStatus();
 }
@@ -208,13 +238,16 @@ absl::Status SlotStream::Settle(const Slice& slice, double gpu_share) {
   RETURN_IF_ERROR(Check(cudaEventElapsedTime(&elapsed_ms, slice.started.get(), slice.ended.get())));
   const std::chrono::duration<double, std::milli> own(elapsed_ms * gpu_share);
   for (const Batch::Entry& entry : Entries(slice.batch)) {
-    Slot& slot = slots_[entry.slot];
-    const Tally tally = staged_tallies_.get()[entry.slot];
-    slot.compute_time +=
-        std::chrono::duration_cast<Duration>(own * slot.running_warps / slice.warps);
-    slot.age += slice.stretches;
-    slot.running_warps = std::min<int64_t>(slot.running_warps, tally.running_warps);
-    slot.undecided += static_cast<int>(tally.undecided);
+    const Member& member = members_[entry.index];
+    Started::Run& run = member.started->run;
+    const Tally tally = staged_tallies_.get()[entry.index];
+    const auto time = std::chrono::duration_cast<Duration>(own * run.running_warps / slice.warps);
+    for (Duration* total : {&member.turn->time, &member.started->compute_time, &run.time}) {
+      *total += time;
+    }
+    run.age += slice.stretches;
+    run.running_warps = std::min<int64_t>(run.running_warps, tally.running_warps);
+    run.undecided += static_cast<int>(tally.undecided);
   }
   return absl::OkStatus();
 }

@@ -33,7 +33,6 @@ class Probe final : public Assignment {
 
   const Patch& patch() const override { return patch_; }
   PixelRows destination() const override { return result_->rows(); }
-  bool abandoned() const override { return false; }
   void Finish(int undecided_samples, Duration compute_time) override {
     result_->undecided = undecided_samples;
     result_->compute_time = compute_time;
@@ -94,15 +93,18 @@ absl::Status FailedSelfCheck(std::string_view how) {
 absl::StatusOr<std::vector<std::shared_ptr<Result>>> Compute(SlotStream& stream, const Patch& patch,
                                                              int copies) {
   std::vector<std::shared_ptr<Result>> results(copies);
+  std::vector<std::unique_ptr<Turn>> turns;
   for (std::shared_ptr<Result>& result : results) {
     result = std::make_shared<Result>(patch);
-    stream.Admit(Lane::kTile, std::make_unique<Probe>(patch, result));
+    turns.emplace_back(std::make_unique<Turn>())->task.patch =
+        std::make_unique<Probe>(patch, result);
   }
   // A sound GPU advances at least one step a round. A faulty one may never report that it is done.
-  for (uint32_t round = 0; round < patch.sampling.limit && stream.Held() > 0; ++round) {
-    RETURN_IF_ERROR(stream.Advance());
+  for (uint32_t round = 0; round < patch.sampling.limit && !turns.empty(); ++round) {
+    RETURN_IF_ERROR(stream.Advance(turns));
+    std::erase_if(turns, [](const auto& turn) { return !turn->task; });
   }
-  if (stream.Held() > 0) return FailedSelfCheck("a patch never ends");
+  if (!turns.empty()) return FailedSelfCheck("a patch never ends");
   return results;
 }
 
@@ -129,7 +131,7 @@ absl::StatusOr<Rates> MeasureGpu(SlotStream& stream, int multiprocessors) {
   constexpr int kMostResidentThreads = 2048;
   constexpr int kSlotRows = kSlotSamples / kProbeColumns;
   const int rows = multiprocessors * kMostResidentThreads / kProbeColumns;
-  const int copies = std::min((rows + kSlotRows - 1) / kSlotRows, stream.capacity());
+  const int copies = std::min((rows + kSlotRows - 1) / kSlotRows, stream.batch());
   const auto time = [&](const Patch& patch) -> absl::StatusOr<Duration> {
     ASSIGN_OR_RETURN(const auto results, Compute(stream, patch, copies));
     Duration sum = {};

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <future>
 #include <optional>
+#include <span>
 #include <string>
 #include <thread>
 #include <utility>
@@ -25,14 +26,14 @@ namespace {
 
 using Streams = std::vector<std::unique_ptr<SlotStream>>;
 
-// One for a tile and one for a frame, should there be a single stream.
-constexpr int kMinSlots = 2;
+// For each patch that the streams can run at once, so that as many again can be set aside.
+constexpr int kSlotsPerPatch = 2;
 // References get the memory that slots leave, and at least this.
 constexpr int64_t kMinArenaBytes = 256 << 10;
 
 std::string DeviceName(int ordinal) { return absl::StrCat("cuda:", ordinal); }
 
-bool ServesOnlyTiles(size_t stream, size_t streams) { return stream < streams / 2; }
+bool HasHighPriority(size_t stream, size_t streams) { return stream < streams / 2; }
 
 absl::Status Hung(Duration timeout) {
   return absl::UnavailableError(absl::StrCat("a launch did not end within ",
@@ -53,26 +54,12 @@ class StreamPool final : public Device {
         drivers_(streams.size()) {
     for (size_t i = 0; i < streams.size(); ++i) {
       drivers_[i].stream = std::move(streams[i]);
-      const int all = drivers_[i].stream->capacity();
-      if (streams.size() == 1) {  // Frames leave half for tiles.
-        drivers_[i].most = {all, all / 2};
-      } else if (ServesOnlyTiles(i, streams.size())) {
-        drivers_[i].most = {all, 0};
-      } else {  // One slot stays free for the next frame.
-        drivers_[i].most = {all - 1, all};
-      }
-      drivers_[i].room = drivers_[i].most;
+      drivers_[i].high_priority = HasHighPriority(i, streams.size());
     }
   }
 
   ~StreamPool() override {
-    {
-      const Lock lock(mutex_);
-      stopping_ = true;
-    }
-    stopped_.notify_all();
-    for (Driver& driver : drivers_) driver.woken.notify_all();
-    threads_.clear();
+    Stop();
     cudaSetDevice(ordinal_);  // For the streams' destructors.
   }
 
@@ -82,9 +69,16 @@ class StreamPool final : public Device {
     threads_.emplace_back([this] { Fail(Watch()); });
   }
 
-  void Wake(Lane lane) override {
-    const Lock lock(mutex_);
-    WakeOne(lane);
+  void Wake() override { WakeOne(drivers_); }
+
+  void Stop() override {
+    {
+      const Lock lock(mutex_);
+      stopping_ = true;
+    }
+    stopped_.notify_all();
+    for (Driver& driver : drivers_) driver.changed.notify_all();
+    threads_.clear();
   }
 
   DeviceInfo info() const override {
@@ -95,81 +89,51 @@ class StreamPool final : public Device {
   }
 
  private:
-  // A number of slots for each lane.
-  struct Slots {
-    int of(Lane lane) const { return lane == Lane::kTile ? tiles : frames; }
-
-    int tiles = 0;
-    int frames = 0;
-  };
-
   // A stream, and the state of the thread that drives it.
   struct Driver {
-    bool high_priority() const { return most.frames == 0; }
-
     std::unique_ptr<SlotStream> stream;
-    Slots most;  // That it may fill.
-    Slots room;  // That it could fill when it last looked. Guarded by mutex_.
-    std::condition_variable woken;
-    bool asleep = false;                             // Guarded by mutex_.
-    std::optional<Clock::time_point> round_started;  // Guarded by mutex_.
+    bool high_priority = false;
+    std::condition_variable changed;
+    // Guarded by mutex_.
+    bool asleep = false;
+    bool woken = false;  // Since it last began to ask for turns.
+    std::optional<Clock::time_point> round_started;
   };
 
-  // Streams that are awake look for patches after every round.
-  void WakeOne(Lane lane) MANDEL_REQUIRES(mutex_) {
-    for (Driver& driver : drivers_) {
-      if (driver.asleep && driver.most.of(lane) > 0) {
-        driver.asleep = false;
-        driver.woken.notify_one();
-        return;
+  // The first that sleeps. Failing that, each of them asks again before it does.
+  void WakeOne(std::span<Driver> drivers) {
+    const Lock lock(mutex_);
+    for (Driver& driver : drivers) {
+      driver.woken = true;
+      if (std::exchange(driver.asleep, false)) return driver.changed.notify_one();
+    }
+  }
+
+  std::vector<std::unique_ptr<Turn>> TakeTurns(const Driver& driver) {
+    std::vector<std::unique_ptr<Turn>> turns;
+    while (std::ssize(turns) < driver.stream->batch()) {
+      auto turn =
+          context_.source->Take({.max_samples = kSlotSamples, .short_only = driver.high_priority});
+      if (turn) {
+        turns.push_back(std::move(turn));
+        continue;
       }
+      if (driver.high_priority && context_.source->has_work()) {
+        WakeOne(std::span(drivers_).subspan(drivers_.size() / 2));
+      }
+      return turns;
     }
-  }
-
-  // Needs the driver's own thread.
-  void NoteRoom(Driver& driver) MANDEL_REQUIRES(mutex_) {
-    const SlotStream& stream = *driver.stream;
-    const int free = stream.capacity() - stream.Held();
-    driver.room = {std::min(free, driver.most.tiles - stream.Held(Lane::kTile)),
-                   std::min(free, driver.most.frames - stream.Held(Lane::kFrame))};
-  }
-
-  // Takes patches of `lane` until the stream holds `enough` of them or has no room. Needs mutex_,
-  // so that no Wake falls between finding nothing and going to sleep.
-  void Fill(Driver& driver, Lane lane, int enough = kMaxSlots) MANDEL_REQUIRES(mutex_) {
-    if (driver.most.of(lane) == 0) return;
-    Demand demand = {info_.name, kSlotSamples};
-    // So that a few large and slow tiles cannot take every slot.
-    if (lane == Lane::kTile) demand.max_per_request = kMaxSlots / 2;
-    for (NoteRoom(driver); driver.room.of(lane) > 0 && driver.stream->Held(lane) < enough;
-         NoteRoom(driver)) {
-      demand.room = 0;
-      for (const Driver& any : drivers_) demand.room += any.room.of(lane);
-      auto assignment = context_.source->Take(lane, demand);
-      if (!assignment) return;
-      driver.stream->Admit(lane, std::move(assignment));
-    }
-    WakeOne(lane);  // There may be more.
-  }
-
-  void Fill(Driver& driver) MANDEL_REQUIRES(mutex_) {
-    if (drivers_.size() == 1) {  // Tiles go first, but frames keep one slot.
-      Fill(driver, Lane::kFrame, 1);
-      Fill(driver, Lane::kTile);
-      Fill(driver, Lane::kFrame);
-    } else {
-      Fill(driver, Lane::kFrame);
-      Fill(driver, Lane::kTile);
-    }
+    if (context_.source->has_work()) Wake();
+    return turns;
   }
 
   // When the driver may begin a round.
   Clock::time_point NextStart(const Driver& driver, Clock::time_point now) MANDEL_REQUIRES(mutex_) {
-    if (!driver.high_priority()) return now;
+    if (!driver.high_priority) return now;
     Clock::time_point low_since = now;
     bool high_round_is_open = false;
     for (const Driver& any : drivers_) {
-      if (any.high_priority()) {
+      if (any.high_priority) {
         high_round_is_open |= any.round_started.has_value();
       } else {
         low_since = std::min(low_since, any.round_started.value_or(now));
@@ -178,30 +142,41 @@ class StreamPool final : public Device {
     return brake_.NextStart(now, low_since, high_round_is_open);
   }
 
+  // Returns whether there was anything to run.
+  absl::StatusOr<bool> RunRound(Driver& driver) {
+    const std::vector<std::unique_ptr<Turn>> turns = TakeTurns(driver);
+    if (turns.empty()) return false;
+    NoteRound(driver, Clock::now());
+    const absl::Status status = driver.stream->Advance(turns);
+    NoteRound(driver, std::nullopt);
+    RETURN_IF_ERROR(status);
+    return true;
+  }
+
+  void NoteRound(Driver& driver, std::optional<Clock::time_point> started) {
+    const Lock lock(mutex_);
+    driver.round_started = started;
+  }
+
   absl::Status Drive(Driver& driver) {
     pthread_setname_np(pthread_self(), "mandel-stream");
     RETURN_IF_ERROR(Check(cudaSetDevice(ordinal_)));
     Lock lock(mutex_);
     while (!stopping_) {
-      Fill(driver);
-      if (driver.stream->Held() == 0) {
-        driver.asleep = true;
-        driver.woken.wait(lock,
-                          [&]() MANDEL_REQUIRES(mutex_) { return !driver.asleep || stopping_; });
-        continue;
-      }
       const Clock::time_point now = Clock::now();
       if (const Clock::time_point start = NextStart(driver, now); start > now) {
-        driver.woken.wait_until(lock, start,
-                                [this]() MANDEL_REQUIRES(mutex_) { return stopping_; });
+        driver.changed.wait_until(lock, start,
+                                  [this]() MANDEL_REQUIRES(mutex_) { return stopping_; });
         continue;
       }
-      driver.round_started = now;
+      driver.woken = false;
       lock.unlock();
-      const absl::Status status = driver.stream->Advance();
+      ASSIGN_OR_RETURN(const bool had_work, RunRound(driver));
       lock.lock();
-      driver.round_started.reset();
-      RETURN_IF_ERROR(status);
+      if (had_work || driver.woken) continue;
+      driver.asleep = true;
+      driver.changed.wait(lock,
+                          [&]() MANDEL_REQUIRES(mutex_) { return driver.woken || stopping_; });
     }
     return absl::OkStatus();
   }
@@ -244,11 +219,12 @@ class StreamPool final : public Device {
 
 absl::StatusOr<Streams> CreateCheckedStreams(int count, SlotStream::Options options,
                                              int64_t arena_bytes) {
+  ASSIGN_OR_RETURN(options.slots, SlotPool::Create(kSlotsPerPatch * options.batch * count));
   ASSIGN_OR_RETURN(options.arena, ReferenceArena::Create(arena_bytes));
   options.time_splitter = std::make_shared<TimeSplitter>();
   Streams streams(count);
   for (size_t i = 0; i < streams.size(); ++i) {
-    options.high_priority = ServesOnlyTiles(i, streams.size());
+    options.high_priority = HasHighPriority(i, streams.size());
     ASSIGN_OR_RETURN(streams[i], SlotStream::Create(options));
     RETURN_IF_ERROR(SelfCheck(*streams[i]));
   }
@@ -258,25 +234,27 @@ absl::StatusOr<Streams> CreateCheckedStreams(int count, SlotStream::Options opti
 }
 
 absl::StatusOr<Streams> CreateStreams(int ordinal, const Gpu& gpu, const PoolOptions& options) {
-  const int64_t slot_a_stream = int64_t{SlotStream::kSlotBytes} * options.streams;
-  const int64_t slots_that_fit = (options.memory_bytes - kMinArenaBytes) / slot_a_stream;
-  const auto slots = static_cast<int>(std::min<int64_t>(slots_that_fit, kMaxSlots));
-  if (slots < kMinSlots) {
-    return absl::UnavailableError(
-        absl::StrCat(options.streams, " streams need --gpu-memory-mb ",
-                     ((kMinSlots * slot_a_stream + kMinArenaBytes) >> 20) + 1, " or more"));
+  // For each patch of a batch.
+  const int64_t unit_bytes =
+      int64_t{kSlotsPerPatch * SlotPool::kSlotBytes + SlotStream::kPatchBytes} * options.streams;
+  const int64_t least_bytes = unit_bytes + kMinArenaBytes;
+  if (options.memory_bytes < least_bytes) {
+    return absl::UnavailableError(absl::StrCat(options.streams, " streams need --gpu-memory-mb ",
+                                               (least_bytes >> 20) + 1, " or more"));
   }
   // This creates the context, which needs memory of its own.
   if (const absl::Status set = Check(cudaSetDevice(ordinal)); !set.ok()) {
     return absl::UnavailableError(absl::StrCat(
         set.message(), ". Check with nvidia-smi that no other process fills it or has it alone"));
   }
-  // A card that is small or partly in use still serves, with less room for references.
-  for (int64_t arena_bytes = options.memory_bytes - slots * slot_a_stream;; arena_bytes /= 4) {
+  // A card that is small or partly in use still serves, with less.
+  for (int64_t bytes = options.memory_bytes;; bytes = std::max(bytes / 2, least_bytes)) {
+    const auto batch = static_cast<int>(std::clamp<int64_t>(bytes / 2 / unit_bytes, 1, kMaxBatch));
     absl::StatusOr<Streams> streams = CreateCheckedStreams(
-        options.streams, {.slots = slots, .multiprocessors = gpu.multiprocessors}, arena_bytes);
+        options.streams, {.batch = batch, .multiprocessors = gpu.multiprocessors},
+        bytes - batch * unit_bytes);
     if (!absl::IsResourceExhausted(streams.status())) return streams;
-    if (arena_bytes / 4 < kMinArenaBytes) {
+    if (bytes == least_bytes) {
       return absl::UnavailableError(
           absl::StrCat(streams.status().message(),
                        ". Free some of its memory, or lower --gpu-memory-mb or --streams"));

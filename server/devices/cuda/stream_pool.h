@@ -1,7 +1,8 @@
 // One GPU as a device: a pool of CUDA streams, each driven by a host thread of its own.
 //
-// With two or more streams, half have high priority and serve only tiles. The rest take frames
-// first. A stream takes patches whenever it has free slots, and sleeps when it has none to run.
+// A stream takes a few turns from the source, runs them as one round, and sleeps when there are
+// none. With two or more streams, half have high priority. They take a turn only when it is one of
+// short work, which then need not wait for the rounds that are under way.
 //
 // A CUDA error, or a launch that outlasts its timeout, is reported through on_failure. Only a new
 // process recovers a GPU. Exit without destroying the pool, which would wait for a hung launch.
@@ -20,7 +21,7 @@ namespace mandel::cuda {
 
 struct PoolOptions {
   int streams = 8;
-  // Device memory for the streams' slots, and the rest of it for reference orbits.
+  // Device memory for patches' slots, and the rest of it for reference orbits.
   int64_t memory_bytes = int64_t{2048} << 20;
   Duration launch_timeout = std::chrono::seconds(30);
   // How long the streams of high priority leave the GPU to the others, once one of those starves.

@@ -1,0 +1,30 @@
+// Picks the cheapest arithmetic that gets a view's stable pixels right. docs/architecture.md gives
+// the searches behind these thresholds.
+
+#ifndef MANDEL_SERVER_PLAN_NUMBER_TYPE_H_
+#define MANDEL_SERVER_PLAN_NUMBER_TYPE_H_
+
+#include <cstdint>
+
+#include "kernels/patch.h"
+
+namespace mandel {
+
+struct Disc;
+
+// Floats serve sample spacings down to 2^-bits. Near |c| = 2 their last place is 2^-23, so at 2^-16
+// a sample lies within 1/256 of a spacing of where it should. But each step adds an error as large,
+// and so a longer orbit needs more to spare.
+constexpr int Fp32DepthBits(int64_t limit) { return limit <= 100 ? 16 : limit <= 256 ? 14 : 12; }
+
+// Doubles serve every view down to the first, and nearly every view down to the second.
+inline constexpr int kSeamlessDepthBits = 40;
+inline constexpr int kFp64DepthBits = 44;
+
+// For samples at least 2^-depth_bits apart. Between the two depths above it follows one orbit, of
+// the centre of `around`, for up to a third of a millisecond.
+NumberType ChooseNumberType(int64_t depth_bits, int64_t limit, const Disc& around);
+
+}  // namespace mandel
+
+#endif  // MANDEL_SERVER_PLAN_NUMBER_TYPE_H_
