@@ -12,7 +12,8 @@
 //   whenever the time that it has had grows fourfold.
 // - A part with short work may run a little into debt. So a cheap request goes at once even if its
 //   caller has had its share, and that caller's slow work pays.
-// - A part saves nothing up while it has no work, and is forgiven no debt by leaving.
+// - A part that has no work saves up just as little, enough for the gap between two requests. It is
+//   forgiven no debt by leaving.
 
 #include "server/engine/fair_queue.h"
 
@@ -51,15 +52,15 @@ struct FairQueue::Share {
     if (parts.size() >= next_sweep) {
       std::erase_if(parts, [this](const auto& part) {
         const Share& share = *part.second;
-        return share.requests + share.turns + share.jobs == 0 && share.charged <= level;
+        return share.holds + share.jobs == 0 && share.charged <= level;
       });
       next_sweep = 2 * parts.size() + 16;
     }
-    return *(parts[name] = std::make_unique<Share>(this, part_rank));
+    return *(parts[name] = std::make_unique<Share>(this, part_rank, level));
   }
 
-  void Add(int64_t Share::* count, int change) {
-    for (Share* share = this; share != nullptr; share = share->whole) share->*count += change;
+  void Hold(int change) {
+    for (Share* share = this; share != nullptr; share = share->whole) share->holds += change;
   }
 
   // The least goes next.
@@ -69,8 +70,7 @@ struct FairQueue::Share {
   const int rank = 0;
   Duration charged = {};
   // Here or below:
-  int64_t requests = 0;
-  int64_t turns = 0;  // Under way.
+  int64_t holds = 0;  // By requests, and by turns under way.
   int64_t jobs = 0;   // That wait.
   int64_t short_jobs = 0;
 
@@ -98,7 +98,7 @@ FairQueue::Share& FairQueue::ShareOf(const Account& account) {
 void FairQueue::Join(Item& item, const Account& account) {
   if (item.place_ == 0) item.place_ = ++places_;
   Share& share = ShareOf(account);
-  share.Add(&Share::requests, 1);
+  share.Hold(1);
   if (++item.accounts_[&share] == 1 && item.waiting_) Line(item, share, 1);
 }
 
@@ -108,7 +108,7 @@ void FairQueue::Leave(Item& item, const Account& account) {
     item.accounts_.erase(&share);
     if (item.waiting_) Line(item, share, -1);
   }
-  share.Add(&Share::requests, -1);
+  share.Hold(-1);
 }
 
 void FairQueue::SetWaiting(Item& item, bool waiting) {
@@ -130,9 +130,7 @@ void FairQueue::Line(Item& item, Share& account, int change) {
   }
   for (Share* share = &size_class; share->whole != nullptr; share = share->whole) {
     if (share->jobs == 0) {
-      // One that is back from a turn keeps what it is owed, if that is little.
-      const Duration credit = share->turns > 0 ? kLoan : Duration();
-      share->charged = std::max(share->charged, share->whole->level - credit);
+      share->charged = std::max(share->charged, share->whole->level - kLoan);
       share->whole->waiting.push_back(share);
     }
     share->jobs += change;
@@ -144,7 +142,7 @@ void FairQueue::Line(Item& item, Share& account, int change) {
 std::optional<FairQueue::Bill> FairQueue::Pick(absl::FunctionRef<bool(Item&)> take) {
   Bill bill;
   if (!PickIn(*root_, take, bill)) return std::nullopt;
-  bill.payers_.front().share->Add(&Share::turns, 1);
+  bill.payers_.front().share->Hold(1);
   // In advance, so that turns which begin together go to different shares.
   Charge(bill, kSlice);
   return bill;
@@ -191,7 +189,7 @@ void FairQueue::Settle(const Bill& bill, Duration time) {
   item.time_ = total;
   if (goes_back) item.place_ = ++places_;
   if (moves) LineAll(item, 1);
-  bill.payers_.front().share->Add(&Share::turns, -1);
+  bill.payers_.front().share->Hold(-1);
 }
 
 bool FairQueue::empty() const { return root_->waiting.empty(); }

@@ -61,8 +61,7 @@ class FairQueue {
   // Offers the turn to the waiting items, in the order of their right to it, until `take` returns
   // true. `take` must not change the queue.
   std::optional<Bill> Pick(absl::FunctionRef<bool(Item&)> take);
-  // Call once for each bill, with the time that the turn took. If its item has more to do, say so
-  // first.
+  // Call once for each bill, with the time that the turn took.
   void Settle(const Bill& bill, Duration time);
 
   bool empty() const;

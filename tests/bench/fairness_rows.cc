@@ -71,9 +71,7 @@ double P99(const Server& server, uint8_t host, std::string_view path) {
 }
 
 Row CheapTileRow(const Setup& setup, int addresses, bool own) {
-  const std::string name =
-      absl::StrCat("A cheap tile's added p99 beside 64 slow ones of ", addresses,
-                   own ? " addresses, its own among them" : " other addresses");
+  const std::string name = absl::StrCat("a cheap tile's added p99 beside 64 slow ones, from ", addresses, addresses == 1 ? " address" : " addresses", own ? " with" : " without", " its own");
   const auto added = [=] {
     const Server server(setup);
     const double alone = P99(server, 1, kCheapTile);
@@ -140,7 +138,7 @@ Row ShareRow(const Setup& setup) {
       connections.emplace_back([&, lone = i == 0](const std::stop_token& stop) {
         Peer peer(server.port(), lone ? kStranger : 1);
         for (; !stop.stop_requested(); ++served[lone]) {
-          Time(peer, "/tiles/20/525952/494744.png?iterations=5000");
+          Time(peer, "/tiles/20/525952/494744.png?iterations=5000&antialias=4");
         }
       });
     }

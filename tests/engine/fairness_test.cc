@@ -143,8 +143,8 @@ TEST_F(FairnessTest, StreamForShortWorkGetsOnlyThatAndOnlyInItsTurn) {
   for (int i = 0; i < 100; ++i) Submit(kStranger, 2);
   int turns = 0;
   while (device_->TakeTurn(short_only)) ++turns;
-  EXPECT_THAT(turns, testing::AllOf(testing::Gt(0), testing::Lt(20)));
-  EXPECT_EQ(NextMark(), 1U);
+  EXPECT_THAT(turns, testing::AllOf(testing::Gt(0), testing::Lt(40)));
+  EXPECT_GT(Run(4)[1], 0);
 }
 
 TEST_F(FairnessTest, WithNoSpareMemoryARenderRunsOnePatchAtATime) {
