@@ -55,7 +55,7 @@ service:
   externalTrafficPolicy: Cluster
   annotations: {}
 
-# For HTTP. Also set flags.proxy-hops, so that the server can tell its clients apart.
+# For HTTP. Also set flags.trusted-proxies, so that the server can tell its clients apart.
 ingress:
   enabled: false
   host: ""

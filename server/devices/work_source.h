@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <limits>
 #include <memory>
 
 #include "absl/functional/any_invocable.h"
@@ -65,6 +66,8 @@ struct Demand {
   int64_t max_samples = 0;  // In a patch. At least 128 * 128.
   // The host's memory for a patch that has been started.
   int64_t progress_bytes = 0;
+  // A job that has so many turns under way on the device gets no more.
+  int max_turns_per_job = std::numeric_limits<int>::max();
   // Take a turn only if it is one of short work.
   bool short_only = false;
 };

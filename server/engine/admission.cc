@@ -58,7 +58,8 @@ absl::StatusOr<Admission::Reservation> Admission::Reserve(const Account& account
   return Grant(account, amount);
 }
 
-absl::StatusOr<Admission::Reservation> Admission::Grant(const Account& account, Amount amount) {
+absl::StatusOr<Admission::Reservation> Admission::Grant(Account account, Amount amount) {
+  account.caller.connection = 0;
   const Lock lock(mutex_);
   if (!first_caller_) first_caller_ = account.caller;
   has_many_callers_ = has_many_callers_ || account.caller != *first_caller_;

@@ -77,7 +77,7 @@ class Admission {
   Amount used() const;
 
  private:
-  absl::StatusOr<Reservation> Grant(const Account& account, Amount amount);
+  absl::StatusOr<Reservation> Grant(Account account, Amount amount);
 
   const Amount capacity_;
   const std::function<void()> reclaim_;

@@ -11,6 +11,7 @@ namespace mandel {
 struct Caller {
   std::string address;  // The client's, without its port.
   uint64_t token = 0;   // Tells tokens apart. It is 0 where none is needed.
+  int connection = 0;   // Tells an address's connections apart. They are one caller all the same.
 
   auto operator<=>(const Caller&) const = default;
 };

@@ -10,6 +10,9 @@
 //   charged sevenfold, so it gets an eighth of what the two share.
 // - Nobody knows a job's cost beforehand. So each begins as short, and moves to a later class
 //   whenever the time that it has had grows fourfold.
+// - Jobs keep their order in line, so that they end one by one. But the connections of an address
+//   take turns to add to it, and now and then the last short job has a turn. So a flood that has
+//   yet to prove slow holds nobody up either.
 // - A part with short work may run a little into debt. So a cheap request goes at once even if its
 //   caller has had its share, and that caller's slow work pays.
 // - A part that has no work saves up just as little, enough for the gap between two requests. It is
@@ -33,8 +36,9 @@ namespace {
 constexpr Duration kShortWork = std::chrono::milliseconds(8);
 constexpr Duration kLoan = 2 * kShortWork;
 constexpr int kRateOutOfRank = 7;
-// Tiles of a class keep their order, so that they end one by one. A frame is a stream that must not
-// fall silent, so it goes to the back of the line whenever it has had this much more.
+// The last short job has one turn in so many.
+constexpr int kTurnsForTheLast = 4;
+// A frame is a stream that must not fall silent, so it goes to the back of the line whenever it has had this much more.
 constexpr Duration kFrameStint = std::chrono::milliseconds(50);
 
 int SizeClass(Duration time) {
@@ -63,6 +67,9 @@ struct FairQueue::Share {
     for (Share* share = this; share != nullptr; share = share->whole) share->holds += change;
   }
 
+  // For a part that has not been able to use its turns.
+  void ForgetCredit() { charged = std::max(charged, whole->level - kLoan); }
+
   // The least goes next.
   Duration Due() const { return short_jobs > 0 ? charged - kLoan : charged; }
 
@@ -79,7 +86,17 @@ struct FairQueue::Share {
   std::vector<Share*> waiting;  // The parts with jobs.
   // What a part would have been charged, had it always waited and had exactly its due.
   Duration level = {};
-  std::map<uint64_t, Item*> line;  // Only a size class has one.
+
+  // Of a size class.
+  std::map<Place, Item*> line;
+  int64_t turns = 0;
+  // Of a lane. Each round has one tile from each connection.
+  struct Connection {
+    int64_t requests = 0;
+    uint64_t last_round = 0;
+  };
+  std::unordered_map<int, Connection> connections;
+  uint64_t round = 0;  // The latest in which a job has had a turn in order.
 };
 
 bool FairQueue::Item::is_short() const { return time_ < kShortWork; }
@@ -96,9 +113,16 @@ FairQueue::Share& FairQueue::ShareOf(const Account& account) {
 }
 
 void FairQueue::Join(Item& item, const Account& account) {
-  if (item.place_ == 0) item.place_ = ++places_;
   Share& share = ShareOf(account);
   share.Hold(1);
+  Share::Connection& connection = share.connections[account.caller.connection];
+  ++connection.requests;
+  if (item.accounts_.empty()) {
+    if (account.lane == Lane::kTile) {
+      connection.last_round = std::max(connection.last_round + 1, share.round);
+    }
+    item.place_ = {connection.last_round, ++arrivals_};
+  }
   if (++item.accounts_[&share] == 1 && item.waiting_) Line(item, share, 1);
 }
 
@@ -108,6 +132,8 @@ void FairQueue::Leave(Item& item, const Account& account) {
     item.accounts_.erase(&share);
     if (item.waiting_) Line(item, share, -1);
   }
+  const auto connection = share.connections.find(account.caller.connection);
+  if (--connection->second.requests == 0) share.connections.erase(connection);
   share.Hold(-1);
 }
 
@@ -130,7 +156,7 @@ void FairQueue::Line(Item& item, Share& account, int change) {
   }
   for (Share* share = &size_class; share->whole != nullptr; share = share->whole) {
     if (share->jobs == 0) {
-      share->charged = std::max(share->charged, share->whole->level - kLoan);
+      share->ForgetCredit();
       share->whole->waiting.push_back(share);
     }
     share->jobs += change;
@@ -150,15 +176,24 @@ std::optional<FairQueue::Bill> FairQueue::Pick(absl::FunctionRef<bool(Item&)> ta
 
 // NOLINTNEXTLINE(misc-no-recursion): it goes down the tree's four levels.
 bool FairQueue::PickIn(Share& share, absl::FunctionRef<bool(Item&)> take, Bill& bill) {
+  if (share.rank == 0 && !share.line.empty() && ++share.turns % kTurnsForTheLast == 0) {
+    bill.item_ = share.line.rbegin()->second;
+    if (take(*bill.item_)) return true;
+  }
   for (const auto& [place, item] : share.line) {
     bill.item_ = item;
-    if (take(*item)) return true;
+    if (!take(*item)) continue;
+    share.whole->round = std::max(share.whole->round, place.first);
+    return true;
   }
   std::vector<Share*>& parts = share.waiting;
   for (auto next = parts.begin(); next != parts.end(); ++next) {
     std::iter_swap(next, std::ranges::min_element(next, parts.end(), {}, &Share::Due));
     Share& part = **next;
-    if (!PickIn(part, take, bill)) continue;
+    if (!PickIn(part, take, bill)) {
+      part.ForgetCredit();
+      continue;
+    }
     const auto outranks = [&part](const Share* other) { return other->rank < part.rank; };
     const bool out_of_rank = part.rank > 0 && std::ranges::any_of(parts, outranks);
     const bool ranked = bill.size_ < 2;
@@ -187,7 +222,7 @@ void FairQueue::Settle(const Bill& bill, Duration time) {
   const bool moves = item.waiting_ && (goes_back || SizeClass(total) > SizeClass(item.time_));
   if (moves) LineAll(item, -1);
   item.time_ = total;
-  if (goes_back) item.place_ = ++places_;
+  if (goes_back) item.place_.second = ++arrivals_;
   if (moves) LineAll(item, 1);
   bill.payers_.front().share->Hold(-1);
 }

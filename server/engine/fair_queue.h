@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "absl/functional/function_ref.h"
 #include "server/clock.h"
@@ -18,6 +19,8 @@ namespace mandel {
 
 class FairQueue {
   struct Share;
+  // In line: a round, and then an order of arrival.
+  using Place = std::pair<uint64_t, uint64_t>;
 
  public:
   // A job, as the queue sees it. It must outlive its memberships and its turns.
@@ -29,7 +32,7 @@ class FairQueue {
    private:
     friend class FairQueue;
     std::map<Share*, int> accounts_;  // Who wants it, and with how many requests.
-    uint64_t place_ = 0;              // In line.
+    Place place_;
     Duration time_ = {};              // That it has had.
     bool waiting_ = false;
   };
@@ -76,7 +79,7 @@ class FairQueue {
   static void Charge(const Bill& bill, Duration time);
 
   const std::unique_ptr<Share> root_;
-  uint64_t places_ = 0;
+  uint64_t arrivals_ = 0;
 };
 
 }  // namespace mandel

@@ -78,18 +78,22 @@ bool ReferenceStore::Advance(Computation& computation) {
   const int64_t bytes = overhead + builder.peak_bytes();
   const bool never_fits = bytes > computation.most_bytes;
   absl::Status& lack = computation.lack_of_room;
+  const bool had_room = lack.ok();
   if (never_fits) {
     lack = absl::InvalidArgumentError(absl::StrCat(
         "iterations is too high for this server at this place: its reference orbit outgrew "
         "--memory-mb ",
         admission_.capacity().bytes >> 20, " after ", builder.steps(), " steps"));
-  } else if (lack.ok() && bytes > computation.reserved_bytes) {
+  } else if (had_room && bytes > computation.reserved_bytes) {
     // A sixteenth ahead, so that most calls need not ask.
     lack = Grow(computation, std::min(bytes + bytes / 16, computation.most_bytes));
   }
-  if (!lack.ok()) {
+  if (had_room && !lack.ok()) {
     builder.StopKeeping();
     computation.reservations.clear();
+    // A later request starts afresh, and may find room.
+    const Lock lock(mutex_);
+    computations_.erase(computation.spec);
   }
   if (!done && !never_fits) {
     if (computation.advances++ % kAdvancesPerReport == 0) {
@@ -127,13 +131,15 @@ std::vector<std::shared_ptr<Render>> ReferenceStore::WaitersOf(Computation& comp
 absl::Status ReferenceStore::Grow(Computation& computation, int64_t bytes) {
   absl::Status refusal = absl::ResourceExhaustedError("the server is busy");
   for (const auto& render : WaitersOf(computation)) {
-    absl::StatusOr<Admission::Reservation> more =
-        admission_.Reserve(render->account(), {.bytes = bytes - computation.reserved_bytes});
-    refusal = more.status();
-    if (!more.ok()) continue;
-    computation.reservations[render->account()].Absorb(*std::move(more));
-    computation.reserved_bytes = bytes;
-    break;
+    for (const Account& account : scheduler_.Claimants(*render->job())) {
+      absl::StatusOr<Admission::Reservation> more =
+          admission_.Reserve(account, {.bytes = bytes - computation.reserved_bytes});
+      refusal = more.status();
+      if (!more.ok()) continue;
+      computation.reservations[account].Absorb(*std::move(more));
+      computation.reserved_bytes = bytes;
+      return absl::OkStatus();
+    }
   }
   return refusal;
 }
@@ -141,8 +147,8 @@ absl::Status ReferenceStore::Grow(Computation& computation, int64_t bytes) {
 void ReferenceStore::End(Computation& computation,
                          const absl::StatusOr<std::shared_ptr<const Reference>>& result) {
   Lock lock(mutex_);
-  computations_.erase(computation.spec);
   if (result.ok()) {
+    computations_.erase(computation.spec);
     const int64_t bytes =
         OverheadBytes(computation.spec) + static_cast<int64_t>((*result)->bytes());
     finished_.push_front({computation.spec, *result, bytes});

@@ -51,6 +51,7 @@ class Scheduler::Wakes {
 // A job at one device.
 struct Scheduler::Seat : FairQueue::Item {
   Job* job = nullptr;
+  int turns = 0;  // Under way.
   // Those that have been posted, in order, and then those set aside, the latest first.
   std::list<Task> posted;
   std::list<Task> set_aside;
@@ -70,7 +71,6 @@ class Scheduler::Job : public std::enable_shared_from_this<Job> {
   Cutter* cutter = nullptr;   // While it may have patches to cut.
   int64_t uncut_samples = 0;  // When last asked.
   int requests = 0;           // Its own claims, and those of the jobs that await it.
-  int turns = 0;              // Under way.
   bool ready = false;
   bool closed = false;
   Duration waited = {};
@@ -207,15 +207,17 @@ void Scheduler::Close(Job& job) {
 // Tells the queues what the job now has for each device, and keeps count of its wait.
 void Scheduler::Refresh(Job& job) {
   bool ready = false;
+  bool runs = false;
   for (const auto& desk : desks_) {
     Seat& seat = job.seats[desk->index];
     const bool has_work = !seat.posted.empty() || !seat.set_aside.empty() ||
                           (job.cutter != nullptr && desk->takes_patches);
     desk->queue.SetWaiting(seat, has_work && job.requests > 0);
     ready |= seat.waiting();
+    runs |= seat.turns > 0;
   }
   ready_jobs_[job.lane] += int{ready} - int{std::exchange(job.ready, ready)};
-  const bool waits = job.awaited || (ready && job.turns == 0);
+  const bool waits = job.awaited || (ready && !runs);
   if (waits && !job.waits_since) job.waits_since = now_();
   if (!waits && job.waits_since) job.waited += now_() - *std::exchange(job.waits_since, {});
 }
@@ -223,6 +225,11 @@ void Scheduler::Refresh(Job& job) {
 Duration Scheduler::Waited(const Job& job) const {
   const Lock lock(mutex_);
   return job.waits_since ? job.waited + (now_() - *job.waits_since) : job.waited;
+}
+
+std::list<Account> Scheduler::Claimants(const Job& job) const {
+  const Lock lock(mutex_);
+  return job.claims;
 }
 
 int64_t Scheduler::waiting(Lane lane) const {
@@ -241,12 +248,13 @@ std::unique_ptr<Turn> Scheduler::Take(Desk& desk, const Demand& demand) {
   const std::optional<FairQueue::Bill> bill = desk.queue.Pick([&](FairQueue::Item& item) {
     if (demand.short_only && !item.is_short()) return false;
     auto& seat = static_cast<Seat&>(item);
+    if (seat.turns >= demand.max_turns_per_job) return false;
     asked.push_back(seat.job);
     mutex_.AssertHeld();
     task = NextTask(seat, desk, demand, wakes);
     return static_cast<bool>(task);
   });
-  if (bill) ++asked.back()->turns;
+  if (bill) ++asked.back()->seats[desk.index].turns;
   for (Job* job : asked) Refresh(*job);
   if (!bill) return nullptr;
   auto turn = std::make_unique<OpenTurn>(desk, asked.back()->shared_from_this(), *bill);
@@ -288,7 +296,7 @@ void Scheduler::End(OpenTurn& turn) {
   if (turn.task && !job.closed) {
     job.seats[turn.desk.index].set_aside.push_front(std::move(turn.task));
   }
-  --job.turns;
+  --job.seats[turn.desk.index].turns;
   Refresh(job);
   turn.desk.queue.Settle(turn.bill, turn.time);
 }

@@ -83,6 +83,7 @@ class Scheduler {
 
   // The time in which it awaited another, or had work ready and no turn.
   Duration Waited(const Job& job) const;
+  std::list<Account> Claimants(const Job& job) const;
   // How many jobs have work that is ready.
   int64_t waiting(Lane lane) const;
 

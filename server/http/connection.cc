@@ -322,7 +322,13 @@ void Connection::FinishReply() {
   if (frame_ != nullptr) transport_.ResetOnClose(false);
   EndRecord();
   takes_requests_ &= framing_.keep_alive;
-  if (takes_requests_) return AwaitRequest(service_.connections.keep_alive());
+  // Idle connections must not fill the port.
+  const ConnectionOptions& options = service_.connections;
+  const bool crowded = service_.http_connections > options.max_connections / 4 * 3;
+  if (takes_requests_) {
+    return AwaitRequest(crowded ? std::min(options.idle_timeout(), options.keep_alive())
+                                : options.keep_alive());
+  }
   HangUp(input_ended_ ? &Connection::Close : &Connection::Linger);
 }
 

@@ -68,6 +68,7 @@ Call::Call(const Setting& setting)
       open_calls_(setting.open_calls),
       context_(setting.context),
       peer_(PeerOf(context_)) {
+  record_.caller.connection = peer_.port;
   record_.caller.address = ClientAddress(peer_.address, Header(context_, "x-forwarded-for"),
                                          service_.connections.proxies);
 }

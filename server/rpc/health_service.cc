@@ -36,7 +36,7 @@ class HealthService::Reactor final
 
   void OnReadDone(bool ok) override {
     grpc::health::v1::HealthCheckRequest request;
-    const bool parsed = ok && ParseRequest(bytes_, request).ok();
+    const bool parsed = ok && ParseRequest(bytes_, request, /*max_inflated_bytes=*/1024).ok();
     const Lock lock(health_.mutex_);
     is_known_ = request.service().empty() || request.service() == kRendererName;
     if (!parsed) return End({grpc::INVALID_ARGUMENT, "the request must be a HealthCheckRequest"});

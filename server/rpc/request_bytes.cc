@@ -20,7 +20,7 @@ bool IsCompressed(const grpc::ByteBuffer& bytes) {
   return buffer != nullptr && buffer->data.raw.compression != GRPC_COMPRESS_NONE;
 }
 
-absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& request) {
+absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& request, int max_inflated_bytes) {
   grpc::ProtoBufferReader reader(&bytes);
   bool parsed = false;
   if (IsCompressed(bytes)) {
@@ -28,8 +28,8 @@ absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& request) 
     std::string plain;
     const void* data = nullptr;
     for (int size = 0; inflater.Next(&data, &size);) {
-      if (std::ssize(plain) + size > kMaxRequestBytes) {
-        return absl::ResourceExhaustedError("the request is larger than 2 MiB once it is unpacked");
+      if (std::ssize(plain) + size > max_inflated_bytes) {
+        return absl::ResourceExhaustedError(absl::StrCat("the request is larger than ", max_inflated_bytes, " bytes once it is unpacked"));
       }
       plain.append(static_cast<const char*>(data), size);
     }
@@ -44,8 +44,8 @@ absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& request) 
 
 }  // namespace
 
-absl::Status ParseRequest(grpc::ByteBuffer& bytes, google::protobuf::Message& request) {
-  absl::Status status = Parse(bytes, request);
+absl::Status ParseRequest(grpc::ByteBuffer& bytes, google::protobuf::Message& request, int max_inflated_bytes) {
+  absl::Status status = Parse(bytes, request, max_inflated_bytes);
   bytes.Clear();
   return status;
 }

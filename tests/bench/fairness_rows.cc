@@ -39,7 +39,7 @@ std::list<Peer> Impose(const Server& server, const Load& load, int requests, int
   for (int i = 0; i < requests; ++i) {
     peers.emplace_back(server.port(), 1 + i % addresses).Send(http::GetRequest(load(i)));
   }
-  std::this_thread::sleep_for(milliseconds(600));
+  std::this_thread::sleep_for(milliseconds(100));
   return peers;
 }
 

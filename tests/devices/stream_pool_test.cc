@@ -454,11 +454,13 @@ TEST(SlotPoolTest, NewPatchTakesAFreeSlotThenAStaleOneThenThatWithLeastWork) {
   const auto pool = cuda::SlotPool::Create(4).value();
   const char tenants[7] = {};
   const Clock::time_point now = kStart + std::chrono::seconds(5);
-  pool->Rest(pool->Use(&tenants[0], now).slot, milliseconds(9), now);
-  pool->Rest(pool->Use(&tenants[1], now).slot, milliseconds(2), now);
-  pool->Rest(pool->Use(&tenants[2], now).slot, milliseconds(900), kStart);
+  pool->Rest(pool->Use(&tenants[0], now).slot, milliseconds(9), 2, kStart);
+  pool->Rest(pool->Use(&tenants[1], now).slot, milliseconds(2), 0, now);
+  pool->Rest(pool->Use(&tenants[2], now).slot, milliseconds(900), 0, kStart);
   EXPECT_EQ(pool->Use(&tenants[3], now).slot, 3);
+  EXPECT_FALSE(pool->IsCrowded(now));
   EXPECT_EQ(pool->Use(&tenants[4], now).slot, 2);
+  EXPECT_TRUE(pool->IsCrowded(now));
   EXPECT_EQ(pool->Use(&tenants[5], now).slot, 1);
   EXPECT_FALSE(pool->Use(&tenants[0], now).is_new);
   pool->Leave(&tenants[4]);

@@ -88,13 +88,35 @@ TEST_F(FairnessTest, CheapTileGoesAtOnceBesideSlowOnesOfAnyAddresses) {
   }
 }
 
-TEST_F(FairnessTest, ShortTilesOfACallerEndOneByOneInOrder) {
+TEST_F(FairnessTest, ShortTilesOfACallerKeepTheirOrderButTheLastHasSomeTurns) {
   Start();
-  for (const int mark : {1, 2, 3}) Submit(kHeavy, mark, 256);
+  for (const int mark : {1, 2, 3, 4}) Submit(kHeavy, mark, 256);
   std::vector<uint32_t> marks;
   while (const auto patch = device_->Take(256 * 128))
     marks.push_back(patch->patch().sampling.limit);
-  EXPECT_THAT(marks, ElementsAre(1, 1, 2, 2, 3, 3));
+  EXPECT_THAT(marks, ElementsAre(1, 1, 2, 4, 2, 3, 3, 4));
+}
+
+TEST_F(FairnessTest, ConnectionsOfAnAddressTakeTurnsToAddToItsLine) {
+  Start();
+  for (int i = 0; i < 100; ++i) Submit({kHeavy.address, 0, 1}, 1);
+  for (int i = 0; i < 30; ++i) device_->Take();
+  for (int i = 0; i < 100; ++i) Submit({kHeavy.address, 0, 2}, 2);
+  int seconds_tiles = 0;
+  for (int i = 0; i < 40; ++i) seconds_tiles += device_->Take()->patch().sampling.limit == 2;
+  EXPECT_NEAR(seconds_tiles, 25, 2);
+}
+
+TEST_F(FairnessTest, CallerThatCouldNotUseItsTurnsSavesUpLittle) {
+  Start();
+  Submit(kHeavy, 1, 256);
+  Submit(kStranger, 2, 256);
+  const Demand one_at_a_time = {.max_samples = 128 * 128, .max_turns_per_job = 1};
+  auto held = device_->TakeTurn(one_at_a_time);
+  const uint32_t refused = held->task.patch->patch().sampling.limit;
+  for (int i = 0; i < 5000; ++i) device_->TakeTurn(one_at_a_time);
+  held.reset();
+  EXPECT_NEAR(Run(200)[refused], 100, 20);
 }
 
 TEST_F(FairnessTest, FrameGetsAnEighthBesideItsOwnCallersTiles) {

@@ -38,7 +38,10 @@ class SlotPool {
   // The slot is safe until Rest. Fewer than all slots may be in use at once.
   Lodging Use(Tenant tenant, Clock::time_point now);
   // `work` is what the tenant has had since it last began, and would lose with its slot.
-  void Rest(int slot, Duration work, Clock::time_point now);
+  // The more often it has lost one, the longer it may rest before it counts as stale.
+  void Rest(int slot, Duration work, int losses, Clock::time_point now);
+  // Whether a new patch would take the slot of one that is not stale.
+  bool IsCrowded(Clock::time_point now);
   void Leave(Tenant tenant);
 
   // With only the GPU's arrays set.
@@ -49,7 +52,7 @@ class SlotPool {
     Tenant tenant = nullptr;
     bool in_use = false;
     Duration work = {};
-    Clock::time_point last_use;
+    Clock::time_point stale_from;
   };
 
   explicit SlotPool(int slots) : slots_(slots) {}

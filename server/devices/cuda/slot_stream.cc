@@ -49,6 +49,7 @@ struct SlotStream::Started final : Assignment::Progress {
 
   const std::shared_ptr<SlotPool> slots;
   Run run;
+  int losses = 0;
   Duration compute_time = {};
 };
 
@@ -109,7 +110,7 @@ absl::Status SlotStream::Advance(std::span<const std::unique_ptr<Turn>> turns) {
     for (const auto& turn : turns) turn->task = {};
   }
   for (const Member& member : members_) {
-    if (member.turn->task) slots_->Rest(member.slot, member.started->run.time, Clock::now());
+    if (member.turn->task) slots_->Rest(member.slot, member.started->run.time, member.started->losses, Clock::now());
   }
   members_.clear();
   return status;
@@ -136,6 +137,7 @@ absl::Status SlotStream::Enrol(Turn& turn) {
   if (!assignment.progress) assignment.progress = std::make_unique<Started>(slots_);
   auto* started = static_cast<Started*>(assignment.progress.get());
   const auto [slot, is_new] = slots_->Use(started, now);
+  if (is_new && started->run.age > 0) ++started->losses;
   if (is_new) started->run = {.running_warps = (samples + kWarpThreads - 1) / kWarpThreads};
   members_.push_back({&turn, started, slot, std::move(reference)});
   return absl::OkStatus();

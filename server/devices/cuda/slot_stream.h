@@ -53,6 +53,7 @@ class SlotStream {
   void set_rates(const Rates& rates) { sizer_.rates = rates; }
 
   const Rates& rates() const { return sizer_.rates; }
+  bool slots_are_crowded() const { return slots_->IsCrowded(Clock::now()); }
   int batch() const { return static_cast<int>(loaded_tables_.size()); }
 
   // Runs one round, of at most batch() patches of at most kSlotSamples. After an error, the stream

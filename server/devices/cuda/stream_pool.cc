@@ -111,9 +111,11 @@ class StreamPool final : public Device {
 
   std::vector<std::unique_ptr<Turn>> TakeTurns(const Driver& driver) {
     std::vector<std::unique_ptr<Turn>> turns;
+    Demand demand = {.max_samples = kSlotSamples, .short_only = driver.high_priority};
+    // Or jobs that take turns would only push each other's patches out.
+    if (driver.stream->slots_are_crowded()) demand.max_turns_per_job = driver.stream->batch() / 2 + 1;
     while (std::ssize(turns) < driver.stream->batch()) {
-      auto turn =
-          context_.source->Take({.max_samples = kSlotSamples, .short_only = driver.high_priority});
+      auto turn = context_.source->Take(demand);
       if (turn) {
         turns.push_back(std::move(turn));
         continue;
