@@ -15,6 +15,7 @@
 #define MANDEL_CLIENT_CLIENT_H_
 
 #include <functional>
+#include <functional>
 #include <memory>
 #include <stop_token>
 #include <utility>
@@ -90,6 +91,12 @@ class Client {
   absl::StatusOr<v1::FindMinibrotResponse> FindMinibrot(
       const v1::FindMinibrotRequest& request, absl::Duration timeout = absl::InfiniteDuration(),
       std::stop_token stop = {}) const;
+
+  // The same. `on_progress` runs on the calling thread a few times a second, unless the server is too
+  // old to report any.
+  absl::StatusOr<v1::FindMinibrotResponse> FollowSearch(
+      const v1::FindMinibrotRequest& request, const std::function<void(const v1::SearchProgress&)>& on_progress,
+      absl::Duration timeout = absl::InfiniteDuration(), std::stop_token stop = {}) const;
 
   // Describes one of the servers.
   absl::StatusOr<v1::GetServerInfoResponse> GetServerInfo(

@@ -330,7 +330,28 @@ absl::StatusOr<v1::RenderInfo> Connection::RenderFrame(const v1::RenderFrameRequ
 
 absl::StatusOr<v1::FindMinibrotResponse> Connection::FindMinibrot(
     const v1::FindMinibrotRequest& request, const CallLimits& limits) {
-  return channel_->Call(&v1::Renderer::Stub::FindMinibrot, request, limits);
+  absl::StatusOr<v1::FindMinibrotResponse> found =
+      channel_->Call(&v1::Renderer::Stub::FindMinibrot, request, limits);
+  if (!found.ok() || !(request.copies_only() && found->bulb())) return found;
+  return absl::UnimplementedError("the server is too old to know the option copies_only. Upgrade it");
+}
+
+absl::StatusOr<v1::FindMinibrotResponse> Connection::FollowSearch(const v1::FindMinibrotRequest& request,
+      const std::function<void(const v1::SearchProgress&)>& on_progress, const CallLimits& limits) {
+  absl::StatusOr<v1::FindMinibrotResponse> found =
+      absl::DataLossError("the server ended the search with no result");
+  absl::Status status = channel_->Retry(limits, [&](AttemptContext& context) {
+    const auto stream = channel_->stub().FollowSearch(&context, request);
+    for (v1::FollowSearchResponse message; stream->Read(&message);) {
+      channel_->NoteAnswer();
+      if (message.has_found()) found = message.found();
+      if (message.has_progress() && on_progress) on_progress(message.progress());
+    }
+    return channel_->Judge(stream->Finish(), context);
+  });
+  if (absl::IsUnimplemented(status)) return FindMinibrot(request, limits);
+  if (!status.ok()) return status;
+  return found;
 }
 
 absl::StatusOr<v1::GetServerInfoResponse> Connection::GetServerInfo(const CallLimits& limits) {

@@ -5,6 +5,7 @@
 #ifndef MANDEL_CLIENT_CONNECTION_H_
 #define MANDEL_CLIENT_CONNECTION_H_
 
+#include <functional>
 #include <memory>
 #include <stop_token>
 
@@ -39,6 +40,8 @@ class Connection {
                                              const FrameSink& sink, const CallLimits& limits);
   absl::StatusOr<v1::FindMinibrotResponse> FindMinibrot(const v1::FindMinibrotRequest& request,
                                                         const CallLimits& limits);
+  absl::StatusOr<v1::FindMinibrotResponse> FollowSearch(const v1::FindMinibrotRequest& request,
+      const std::function<void(const v1::SearchProgress&)>& on_progress, const CallLimits& limits);
   absl::StatusOr<v1::GetServerInfoResponse> GetServerInfo(const CallLimits& limits);
 
   // Returns at once. `done` runs exactly once, on the connection's thread.

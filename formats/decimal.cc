@@ -37,10 +37,22 @@ absl::Status TooLong(std::string_view unit) {
       absl::StrCat("must have at most ", kMaxDecimalLength, " ", unit));
 }
 
-mpz_class PowerOfTen(int64_t exponent) {
+mpz_class Power(int base, int64_t exponent) {
   mpz_class power;
-  mpz_ui_pow_ui(power.get_mpz_t(), 10, std::max<int64_t>(exponent, 0));
+  mpz_ui_pow_ui(power.get_mpz_t(), base, std::max<int64_t>(exponent, 0));
   return power;
+}
+
+// In lowest terms. Only twos and fives can cancel, and a greatest common divisor would take a second.
+mpq_class TimesPowerOfTen(mpz_class digits, int64_t exponent) {
+  if (digits == 0) return 0;
+  const auto remove = [&digits](int prime) {
+    return static_cast<int64_t>(
+        mpz_remove(digits.get_mpz_t(), digits.get_mpz_t(), mpz_class(prime).get_mpz_t()));
+  };
+  const int64_t twos = exponent + remove(2);
+  const int64_t fives = exponent + remove(5);
+  return {digits * Power(2, twos) * Power(5, fives), Power(2, -twos) * Power(5, -fives)};
 }
 
 }  // namespace
@@ -72,9 +84,7 @@ absl::StatusOr<Decimal> ParseDecimal(std::string_view text) {
   }
 
   const int64_t scale = (negative_exponent ? -exponent : exponent) - std::ssize(fraction);
-  const mpz_class digits(absl::StrCat(whole, fraction), 10);
-  decimal.value = mpq_class(digits * PowerOfTen(scale), PowerOfTen(-scale));
-  decimal.value.canonicalize();
+  decimal.value = TimesPowerOfTen(mpz_class(absl::StrCat(whole, fraction), 10), scale);
   if (decimal.value > kMaxDecimalMagnitude) {
     return absl::InvalidArgumentError("must have an absolute value of at most 1e6");
   }

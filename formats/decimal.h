@@ -13,8 +13,8 @@
 
 namespace mandel {
 
-inline constexpr size_t kMaxDecimalLength = 16'384;
-inline constexpr int kMaxDecimalExponent = 30'000;
+inline constexpr size_t kMaxDecimalLength = 400'000;
+inline constexpr int kMaxDecimalExponent = 400'000;
 inline constexpr int kMaxDecimalMagnitude = 1'000'000;
 
 struct Decimal {

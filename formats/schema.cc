@@ -5,8 +5,10 @@
 
 #include "absl/log/absl_log.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "program/status_macros.h"
 #include "program/values.h"
 
@@ -14,6 +16,19 @@ namespace mandel::schema {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+bool IsTwin(const Field& field) { return absl::EndsWith(field.name(), "64"); }
+
+// Null if it has none.
+const Field* TwinOf(const Field& field) {
+  // Twins come later, and a lookup by name would cost a cached tile too much.
+  const auto& type = *field.containing_type();
+  for (int i = field.index() + 1; i < type.field_count(); ++i) {
+    const Field* other = type.field(i);
+    if (IsTwin(*other) && absl::StripSuffix(other->name(), "64") == field.name()) return other;
+  }
+  return nullptr;
+}
 
 // Item `i` of a repeated field, or the value of any other.
 Json ValueOf(const Message& message, const Field& field, int i = 0) {
@@ -25,7 +40,7 @@ Json ValueOf(const Message& message, const Field& field, int i = 0) {
     case Field::CPPTYPE_BOOL:
       return MANDEL_GET(Bool);
     case Field::CPPTYPE_UINT32:
-      return MANDEL_GET(UInt32);
+      return field.is_repeated() ? MANDEL_GET(UInt32) : GetWhole(message, field);
     case Field::CPPTYPE_UINT64:
       return MANDEL_GET(UInt64);
     case Field::CPPTYPE_DOUBLE:
@@ -54,11 +69,29 @@ absl::Status SetEveryField(Message& message, std::string_view text, const char* 
 
 }  // namespace
 
+uint64_t GetWhole(const Message& message, const Field& field) {
+  const auto& reflection = *message.GetReflection();
+  const Field* twin = TwinOf(field);
+  return twin != nullptr && reflection.HasField(message, twin) ? reflection.GetUInt64(message, twin)
+                                                               : reflection.GetUInt32(message, &field);
+}
+
+void SetWhole(Message& message, const Field& field, uint64_t value) {
+  const auto& reflection = *message.GetReflection();
+  reflection.SetUInt32(&message, &field, std::min<uint64_t>(value, UINT32_MAX));
+  if (const Field* twin = TwinOf(field)) {
+    value > UINT32_MAX ? reflection.SetUInt64(&message, twin, value)
+                       : reflection.ClearField(&message, twin);
+  }
+}
+
 const std::vector<const Field*>& OptionFields() {
   static const auto& fields = *[] {
     const auto& options = *v1::Options::descriptor();
-    auto* all = new std::vector<const Field*>(options.field_count());
-    for (int i = 0; i < options.field_count(); ++i) (*all)[i] = options.field(i);
+    auto* all = new std::vector<const Field*>;
+    for (int i = 0; i < options.field_count(); ++i) {
+      if (!IsTwin(*options.field(i))) all->push_back(options.field(i));
+    }
     return all;
   }();
   return fields;
@@ -84,8 +117,8 @@ std::vector<std::string> Choices(const Field& field) {
 absl::Status SetField(Message& message, const Field& field, std::string_view text) {
   const auto& reflection = *message.GetReflection();
   if (field.cpp_type() == Field::CPPTYPE_UINT32) {
-    ASSIGN_OR_RETURN(const uint32_t number, cli::ParseWhole(text));
-    reflection.SetUInt32(&message, &field, number);
+    ASSIGN_OR_RETURN(const uint64_t number, cli::ParseWholeBelow(TwinOf(field) != nullptr ? 53 : 32, text));
+    SetWhole(message, field, number);
   } else if (field.cpp_type() == Field::CPPTYPE_DOUBLE) {
     ASSIGN_OR_RETURN(const double number, cli::ParseNumber(text));
     reflection.SetDouble(&message, &field, number);
@@ -124,6 +157,7 @@ Json ToJson(const Message& message) {
   json.get_ref<Json::object_t&>().reserve(type.field_count());
   for (int i = 0; i < type.field_count(); ++i) {
     const Field& field = *type.field(i);
+    if (IsTwin(field)) continue;
     const bool is_text = field.cpp_type() == Field::CPPTYPE_STRING || field.enum_type() != nullptr;
     if (field.is_repeated()) {
       Json& list = json[field.name()] = Json::array();

@@ -4,6 +4,8 @@
 #ifndef MANDEL_FORMATS_SCHEMA_H_
 #define MANDEL_FORMATS_SCHEMA_H_
 
+#include <algorithm>
+#include <cstdint>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
@@ -16,6 +18,20 @@ namespace mandel::schema {
 
 using Field = google::protobuf::FieldDescriptor;
 using Message = google::protobuf::Message;
+
+// A uint32 field X may have a wide twin, X64, as renderer.proto says. Here the two are one field, X.
+uint64_t GetWhole(const Message& message, const Field& field);
+// The value must fit the field or its twin.
+void SetWhole(Message& message, const Field& field, uint64_t value);
+
+// The same, for any message with a field `iterations`.
+uint64_t IterationsOf(const auto& message) {
+  return message.has_iterations64() ? message.iterations64() : message.iterations();
+}
+void SetIterations(auto& message, uint64_t iterations) {
+  message.set_iterations(static_cast<uint32_t>(std::min<uint64_t>(iterations, UINT32_MAX)));
+  iterations > UINT32_MAX ? message.set_iterations64(iterations) : message.clear_iterations64();
+}
 
 // Those of v1::Options, in order.
 const std::vector<const Field*>& OptionFields();

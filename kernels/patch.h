@@ -21,8 +21,13 @@ namespace mandel {
 // Goes up with any release that changes a pixel.
 inline constexpr uint32_t kPixelVersion = 2;
 
-// The greatest iteration limit that the kernels' 32-bit arithmetic allows.
-inline constexpr uint32_t kMaxIterationLimit = 1'000'000'000;
+// Doubles hold every count up to it exactly.
+inline constexpr uint64_t kMaxIterationLimit = 1'000'000'000'000'000;
+
+// A count is kept as high * 2^kLowBits + low, so that colours can be worked out in 32 bits. Only a
+// wide sampling, whose limit is above 2^kLowBits, has any use for the high part.
+inline constexpr int kLowBits = 30;
+inline constexpr uint32_t kLowRange = uint32_t{1} << kLowBits;
 
 enum class NumberType : uint8_t { kFp32, kFp64, kPerturbation };
 
@@ -50,7 +55,7 @@ struct Sampling {
   Axis re;
   Axis im;
   Rect rect;
-  uint32_t limit = 1;
+  uint64_t limit = 1;
   NumberType number_type = NumberType::kFp64;
   bool smooth = false;  // Whether the colours need the smooth count.
   // For perturbation, the axes give offsets from the reference, in units of 2^exponent, and a
@@ -59,6 +64,16 @@ struct Sampling {
   int32_t skip_bits = 0;
   int antialias = 1;  // Samples a side of a pixel.
   int apron = 0;      // 1 for relief, which needs a ring of samples around the pixels' own.
+
+  MANDEL_INLINE bool wide() const { return limit > kLowRange; }
+  // The low part that stands for the limit. That of every lesser count is below it.
+  MANDEL_INLINE uint32_t low_limit() const { return wide() ? kLowRange : static_cast<uint32_t>(limit); }
+  MANDEL_INLINE uint32_t LowOf(uint64_t count) const {
+    return count < limit ? static_cast<uint32_t>(count % kLowRange) : low_limit();
+  }
+  MANDEL_INLINE uint32_t HighOf(uint64_t count) const {
+    return count < limit ? static_cast<uint32_t>(count >> kLowBits) : 0;
+  }
 
   // The samples form a grid, whose corner is the apron's.
   MANDEL_INLINE int columns() const { return rect.width * antialias + 2 * apron; }
@@ -72,6 +87,7 @@ struct Wave {
   uint32_t coarse_rate = 0;  // The rate modulo one turn, rounded down ...
   float fine_rate = 0;       // ... and what the rounding lost, in [0, 1).
   float turns_per_count = 0;
+  uint32_t high_rate = 0;  // For each unit of the high part.
 };
 
 // How counts become the bytes of a pixel.

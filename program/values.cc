@@ -1,7 +1,6 @@
 #include "program/values.h"
 
 #include <cmath>
-#include <limits>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
@@ -10,11 +9,6 @@
 #include "program/plain_signs.h"
 
 namespace mandel::cli {
-namespace {
-
-constexpr uint32_t kMaxWhole = std::numeric_limits<uint32_t>::max();
-
-}  // namespace
 
 std::string Normalize(std::string_view text) {
   return absl::AsciiStrToLower(absl::StripAsciiWhitespace(PlainSigns(text)));
@@ -31,15 +25,17 @@ absl::StatusOr<double> ParseNumber(std::string_view text) {
   return value;
 }
 
-absl::StatusOr<uint32_t> ParseWhole(std::string_view text) {
+absl::StatusOr<uint32_t> ParseWhole(std::string_view text) { return ParseWholeBelow(32, text); }
+
+absl::StatusOr<uint64_t> ParseWholeBelow(int bits, std::string_view text) {
   const absl::StatusOr<double> value = ParseNumber(text);
   if (!value.ok() || *value != std::floor(*value)) {
     return absl::InvalidArgumentError("must be a whole decimal number");
   }
-  if (*value < 0 || *value > kMaxWhole) {
-    return absl::InvalidArgumentError("must be a whole number, not negative and below 2^32");
+  if (*value < 0 || *value >= std::ldexp(1.0, bits)) {
+    return absl::InvalidArgumentError(absl::StrCat("must be a whole number, not negative and below 2^", bits));
   }
-  return static_cast<uint32_t>(*value);
+  return static_cast<uint64_t>(*value);
 }
 
 Parser<double> NumberIn(double least, double most) {

@@ -32,6 +32,8 @@ absl::StatusOr<double> ParseNumber(std::string_view text);
 
 // A whole number: "1000", "0100", "1e6".
 absl::StatusOr<uint32_t> ParseWhole(std::string_view text);
+// The same, below 2^`bits`, which may be up to 53.
+absl::StatusOr<uint64_t> ParseWholeBelow(int bits, std::string_view text);
 
 // These make parsers of numbers within limits, which are included.
 Parser<double> NumberIn(double least, double most);

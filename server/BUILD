@@ -26,6 +26,7 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
+        "//formats",
         "//program:mutex",
         "//program:version",
         "//server/access",

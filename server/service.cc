@@ -1,5 +1,6 @@
 #include "server/service.h"
 
+#include "formats/schema.h"
 #include "program/version.h"
 #include "server/plan/options.h"
 
@@ -23,11 +24,12 @@ v1::GetServerInfoResponse Service::Describe() const {
     message.set_threads(device.threads);
   }
   v1::Limits& accepted = *info.mutable_limits();
-  accepted.set_max_iterations(limits.max_iterations);
+  schema::SetWhole(accepted, *v1::Limits::descriptor()->FindFieldByName("max_iterations"), limits.max_iterations);
   accepted.set_max_frame_pixels(limits.max_frame_pixels);
   accepted.set_max_frame_side(kMaxFrameSide);
   for (const int size : kTileSizes) accepted.add_tile_sizes(size);
-  accepted.set_max_depth_bits(kMaxDepthBits);
+  accepted.set_max_depth_bits(kMaxTileDepthBits);
+  accepted.set_max_frame_depth_bits(kMaxDepthBits);
   accepted.set_max_queued(engine.options().max_queued);
   for (const std::string& name : PaletteNames()) info.add_palettes(name);
   const Engine::Activity activity = engine.activity();

@@ -1,10 +1,16 @@
 #include <memory>
+#include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "client/cli/commands.h"
+#include "client/cli/render_progress.h"
+#include "client/cli/steering.h"
 #include "client/cli/view_flags.h"
 #include "client/client.h"
 #include "client/frontend/output_file.h"
@@ -13,12 +19,16 @@
 #include "program/console.h"
 #include "program/status_macros.h"
 #include "program/text.h"
+#include "program/values.h"
 
 namespace mandel::cli {
 namespace {
 
 struct FindArguments {
   ViewArguments view;
+  std::optional<std::pair<double, double>> at;
+  std::optional<double> partway;
+  bool copies_only = false;
   bool json = false;
   std::string output;  // Empty for none.
 };
@@ -28,20 +38,42 @@ absl::StatusOr<std::string> ParseKfrPath(std::string_view text) {
   return absl::InvalidArgumentError("must be a file name that ends in .kfr, or -");
 }
 
-absl::StatusOr<v1::FindMinibrotResponse> Find(const Session& session,
-                                              const location::Centre& around) {
+absl::StatusOr<std::pair<double, double>> ParsePixel(std::string_view text) {
+  const absl::StatusOr<std::vector<double>> parts = ParseList(text, ',', ParseNumber);
+  if (parts.ok() && parts->size() == 2) return std::pair(parts->front(), parts->back());
+  return absl::InvalidArgumentError("must be a column and a row, such as 1200,340");
+}
+
+absl::StatusOr<v1::FindMinibrotResponse> Find(const Session& session, const FindArguments& arguments,
+                                              const location::Location& view) {
+  location::Centre around = view.centre;
+  if (arguments.at) {
+    // The pixels of a picture of a region count from that region's corner.
+    const v1::Region region = view.region.value_or(v1::Region());
+    ASSIGN_OR_RETURN(around, AreaAround(FrameRequest(view, {}), region.x() + arguments.at->first,
+                                        region.y() + arguments.at->second));
+  }
   ASSIGN_OR_RETURN(const Client client, Client::Create(session.server.client));
   v1::FindMinibrotRequest request;
   request.set_re(around.re);
   request.set_im(around.im);
   request.set_radius(around.radius);
-  return client.FindMinibrot(request, session.server.timeout);
+  request.set_copies_only(arguments.copies_only);
+  RenderProgress progress;
+  const auto show = [&progress](const v1::SearchProgress& news) {
+    progress.Show(news.refined(), absl::StrCat(news.refined() > 0 ? "refining period " : "trying period ", news.period()));
+  };
+  absl::StatusOr<v1::FindMinibrotResponse> found = client.FollowSearch(request, show, session.server.timeout);
+  if (found.ok() && arguments.partway) {
+    ASSIGN_OR_RETURN(*found->mutable_radius(), RadiusPartway(view.centre.radius, found->radius(), *arguments.partway));
+  }
+  return found;
 }
 
 absl::Status Save(const v1::FindMinibrotResponse& found, OutputFile& file) {
   ASSIGN_OR_RETURN(
       const std::string kfr,
-      location::WriteKfr({found.re(), found.im(), found.radius()}, found.iterations()));
+      location::WriteKfr({found.re(), found.im(), found.radius()}, schema::IterationsOf(found)));
   RETURN_IF_ERROR(file.Write(kfr));
   return file.Commit();
 }
@@ -52,7 +84,7 @@ absl::Status Describe(const v1::FindMinibrotResponse& found) {
       "mandel frame --re %s --im %s --radius %s --iterations %d -o minibrot.png\n",
       found.bulb() ? "bulb" : "minibrot", found.period(), text::Printable(found.size()),
       text::Printable(found.re()), text::Printable(found.im()), text::Printable(found.radius()),
-      found.iterations()));
+      schema::IterationsOf(found)));
 }
 
 absl::Status RunFind(const Session& session, const FindArguments& arguments) {
@@ -66,7 +98,7 @@ absl::Status RunFind(const Session& session, const FindArguments& arguments) {
                             absl::Now() + session.server.timeout);
   if (!file.ok()) return file.status();
 
-  ASSIGN_OR_RETURN(const v1::FindMinibrotResponse found, Find(session, view.centre));
+  ASSIGN_OR_RETURN(const v1::FindMinibrotResponse found, Find(session, arguments, view));
   absl::Status status = *file ? Save(found, **file) : absl::OkStatus();
   // A search may have been long, so its result is printed even if it could not be saved.
   if (arguments.output != "-")
@@ -81,10 +113,17 @@ Command FindCommand(const Session& session) {
   return {
       .name = "find",
       .summary = "Find the lowest-period copy of the set near a point",
-      .examples = "Example:\n  mandel find --re 0 --im 1 --radius 1e-100 -o place.kfr",
+      .examples = "Examples:\n  mandel find --re 0 --im 1 --radius 1e-100 -o place.kfr\n"
+"  mandel find --from view.png --at 1200,340 --partway 0.5 -o next.kfr",
       .flags = Join(
           {PlaceFlags(arguments->view, "How far to look; the copy's centre may lie twice as far"),
-           {{"--json", "", "Print JSON", ReadSwitch(arguments->json)},
+           CanvasFlags(arguments->view),
+           {{"--at", "X,Y", "Look around this pixel of the view, within a sixteenth of its radius",
+             ReadInto(ParsePixel, arguments->at)},
+            {"--partway", "F", "Give the view this share of the way down to the copy, from 0 to 1",
+             ReadInto(NumberIn(0, 1), arguments->partway)},
+            {"--copies-only", "", "Pass over bulbs", ReadSwitch(arguments->copies_only)},
+            {"--json", "", "Print JSON", ReadSwitch(arguments->json)},
             {"-o,--output", "FILE", "A .kfr file in which to save the view",
              ReadInto(ParseKfrPath, arguments->output)}}}),
       .run = [&session, arguments] { return RunFind(session, *arguments); },

@@ -10,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
+#include "formats/schema.h"
 #include "program/status_macros.h"
 #include "program/text.h"
 
@@ -37,7 +38,7 @@ void Summarize(const std::string& path, const v1::RenderInfo& info, absl::Durati
                                  : "on " + text::Printable(absl::StrJoin(info.devices(), ", "));
   absl::FPrintF(stderr, "Wrote %s in %.2f s: %d iterations, %s\n",
                 path == "-" ? "standard output" : text::Quote(path), absl::ToDoubleSeconds(elapsed),
-                info.iterations(), source);
+                schema::IterationsOf(info), source);
   if (info.undecided() >= kNotableUndecided) {
     absl::FPrintF(stderr, "%.0f%% of the pixels are undecided: more --iterations may add detail\n",
                   100 * info.undecided());

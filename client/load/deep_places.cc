@@ -1,5 +1,7 @@
 #include "client/load/deep_places.h"
 
+#include <utility>
+
 #include "kernels/exact/big_complex.h"
 #include "kernels/tile_grid.h"
 
@@ -10,8 +12,8 @@ namespace {
 struct Seed {
   double re;
   double im;
-  int first_step;
-  int second_step;
+  uint32_t first_step;
+  uint32_t second_step;
 };
 
 constexpr Seed kSeeds[] = {
@@ -21,22 +23,28 @@ constexpr Seed kSeeds[] = {
     {-0.7756837680091, 0.1364673682947, 24, 25},  // A spiral in Seahorse Valley.
 };
 
-// Newton's method doubles the digits at each round.
-void Refine(const Seed& seed, int bits, BigComplex& c) {
+// By Newton's method, which doubles the digits at each round.
+std::pair<mpq_class, mpq_class> Refine(const Seed& seed, int bits) {
+  mpq_class re = seed.re;
+  mpq_class im = seed.im;
   for (int digits = 1; digits < bits; digits *= 2) {
-    BigComplex z(bits), by_c(bits);
-    const auto advance = [&](int steps) {
-      for (int step = 0; step < steps; ++step) {
-        by_c.Differentiate(z);
-        z.SquareAndAdd(c);
+    FixedOrbit orbit(bits, re, im);
+    BigComplex z[2] = {BigComplex(bits), BigComplex(bits)};
+    BigComplex by_c[2] = {BigComplex(bits), BigComplex(bits)};
+    for (uint32_t step = 0; step < seed.second_step; ++step) {
+      orbit.Step();
+      for (int which = step < seed.first_step ? 0 : 1; which < 2; ++which) {
+        by_c[which].Differentiate(z[which]);
+        z[which].Set(orbit);
       }
-    };
-    advance(seed.first_step);
-    const mpq_class first[] = {z.re(), z.im(), by_c.re(), by_c.im()};
-    advance(seed.second_step - seed.first_step);
-    c.SubtractQuotient(BigComplex(bits, z.re() - first[0], z.im() - first[1]),
-                       BigComplex(bits, by_c.re() - first[2], by_c.im() - first[3]));
+    }
+    z[1].Subtract(z[0]);
+    by_c[1].Subtract(by_c[0]);
+    z[1].Divide(by_c[1]);
+    re -= z[1].re();
+    im -= z[1].im();
   }
+  return {re, im};
 }
 
 }  // namespace
@@ -46,9 +54,8 @@ std::vector<DeepTile> DeepPlaces(int z) {
   const auto index = [z](const mpq_class& offset) { return mpz_class((offset / kGridSide) << z); };
   std::vector<DeepTile> tiles;
   for (const Seed& seed : kSeeds) {
-    BigComplex c(bits, seed.re, seed.im);
-    Refine(seed, bits, c);
-    tiles.push_back({index(c.re() - kGridLeft), index(kGridTop - c.im())});
+    const auto [re, im] = Refine(seed, bits);
+    tiles.push_back({index(re - kGridLeft), index(kGridTop - im)});
   }
   return tiles;
 }

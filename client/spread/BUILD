@@ -9,6 +9,7 @@ cc_unit(
     ],
     deps = [
         "//client",
+        "//formats",
         "//formats/location",
         "//formats/png:joiner",
         "//program:mutex",

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "formats/schema.h"
 #include "absl/time/clock.h"
 #include "program/status_macros.h"
 
@@ -102,13 +103,13 @@ absl::Status Batch::Add(const v1::RenderInfo& frame, int64_t pixels) {
         "the servers have pixel versions ", model_->pixel_version(), " and ", frame.pixel_version(),
         ", which cannot be mixed. Wait until all run the same release"));
   }
-  if (frame.iterations() != model_->iterations()) {
+  if (schema::IterationsOf(frame) != schema::IterationsOf(*model_)) {
     return absl::FailedPreconditionError(
-        absl::StrCat("the servers chose limits of ", model_->iterations(), " and ",
-                     frame.iterations(), " iterations, which cannot be mixed. Give --iterations"));
+        absl::StrCat("the servers chose limits of ", schema::IterationsOf(*model_), " and ",
+                     schema::IterationsOf(frame), " iterations, which cannot be mixed. Give --iterations"));
   }
   sum_.set_pixel_version(frame.pixel_version());
-  sum_.set_iterations(frame.iterations());
+  schema::SetIterations(sum_, schema::IterationsOf(frame));
   sum_.set_undecided(sum_.undecided() + frame.undecided() * pixels / pixels_);
   for (const std::string& device : frame.devices()) {
     if (std::count(sum_.devices().begin(), sum_.devices().end(), device) == 0) {

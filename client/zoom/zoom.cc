@@ -9,6 +9,7 @@
 #include "client/spread/batch.h"
 #include "client/spread/in_order.h"
 #include "formats/location/png_record.h"
+#include "formats/schema.h"
 #include "program/status_macros.h"
 
 namespace mandel::cli {
@@ -30,7 +31,7 @@ absl::StatusOr<Zoom> Zoom::Prepare(Client client, Options options) {
     return absl::UnknownError(
         absl::StrCat("cannot read the server's picture: ", model.status().message()));
   }
-  options.frame.mutable_options()->set_iterations(batch.info().iterations());
+  schema::SetIterations(*options.frame.mutable_options(), schema::IterationsOf(batch.info()));
   return Zoom(std::move(client), std::move(options), batch.info(), *std::move(model));
 }
 

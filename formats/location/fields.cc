@@ -70,7 +70,7 @@ std::string Fields::Radius(std::string_view name) {
 std::string Fields::RadiusOfZoom(std::string_view name) {
   absl::StatusOr<std::string> radius = TwoOver(Text(name), kRadiusDigits);
   if (radius.ok() && ParseDecimal(*radius).ok()) return *std::move(radius);
-  Refuse(name, "must be a decimal number from 2e-6 to 1e30000, with a point and no comma");
+  Refuse(name, "must be a decimal number from 2e-6 to 1e400000, with a point and no comma");
   return "1";
 }
 

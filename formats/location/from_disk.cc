@@ -44,8 +44,9 @@ absl::StatusOr<Excerpt> ReadExcerpt(const std::string& path) {
                                                              std::fclose);
   if (!file) return failure();
   Excerpt excerpt = {.head = Read(file.get(), kPngHeadBytes)};
+  static_assert(kPngHeadBytes > kMaxTextBytes, "It must also show that a text is too long");
   if (!excerpt.head.starts_with(png::kSignature)) {
-    excerpt.head += Read(file.get(), kMaxTextBytes + 1 - kPngHeadBytes);
+    excerpt.head.resize(std::min(excerpt.head.size(), kMaxTextBytes + 1));
   } else if (excerpt.head.size() < kPngHeadBytes) {
     excerpt.tail = excerpt.head;
   } else if (std::fseek(file.get(), -kPngTailBytes, SEEK_END) == 0) {

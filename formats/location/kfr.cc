@@ -59,7 +59,7 @@ absl::StatusOr<Location> ReadKfr(std::string_view bytes) {
   return fields.Finish(std::move(location));
 }
 
-absl::StatusOr<std::string> WriteKfr(const Centre& centre, uint32_t iterations) {
+absl::StatusOr<std::string> WriteKfr(const Centre& centre, uint64_t iterations) {
   const absl::StatusOr<std::string> zoom = TwoOver(centre.radius, kZoomDigits);
   if (!zoom.ok())
     return absl::InvalidArgumentError(absl::StrCat("radius ", zoom.status().message()));

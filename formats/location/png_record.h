@@ -14,7 +14,7 @@
 namespace mandel::location {
 
 // The longest record ends well within this much of its file.
-inline constexpr size_t kPngHeadBytes = 128 << 10;
+inline constexpr size_t kPngHeadBytes = 2 << 20;
 
 // How the data of the tEXt chunk with the record begins.
 inline constexpr std::string_view kRecordKeyword("mandel\0", 7);

@@ -14,7 +14,7 @@ namespace mandel::location {
 
 // Kalles Fraktaler's .kfr files: lines of "Name: value". Those written have the imaginary axis up.
 absl::StatusOr<Location> ReadKfr(std::string_view bytes);
-absl::StatusOr<std::string> WriteKfr(const Centre& centre, uint32_t iterations);
+absl::StatusOr<std::string> WriteKfr(const Centre& centre, uint64_t iterations);
 
 // Fraktaler 3's .f3.toml files.
 absl::StatusOr<Location> ReadF3Toml(std::string_view bytes);

@@ -1,4 +1,4 @@
-// Iterates a deep patch. Samples skip ahead in small groups, and then join the sweep for their
+// Iterates a deep patch. Samples take their laps and skip ahead in small groups, and then join the sweep for their
 // strides.
 
 #if defined(MANDEL_KERNELS_CPU_DEEP_INL_H_) == defined(HWY_TARGET_TOGGLE)
@@ -24,13 +24,16 @@ class DeepIteration final : public Iteration {
   DeepIteration(const Sampling& sampling, const Reference& reference, Samples& samples)
       : sampling_(sampling),
         reference_(reference.view()),
+        lap_(reference_, sampling),
         stride_(samples.stride),
         column_re_(ColumnCoordinates<double>(sampling, samples)),
-        sweep_(sampling, reference_, samples) {}
+        sweep_(sampling_, reference_, samples) {}
 
   bool Advance() override {
     for (int turn = 0; turn < kTurnsPerAdvance; ++turn) {
-      if (skipping_) {
+      if (laps_ > 0) {
+        TakeLaps();
+      } else if (skipping_) {
         Skip();
       } else if (row_ < sampling_.rows() &&
                  sweep_.size() < (filling_ ? kMostSwept : kFewestSwept)) {
@@ -50,8 +53,8 @@ class DeepIteration final : public Iteration {
   // Enough to hide the latency of a skip.
   static constexpr size_t kGroupVectors = 4;
   // The sweep is topped up when it has too few samples to keep its vectors full.
-  static constexpr size_t kFewestSwept = 256;
-  static constexpr size_t kMostSwept = 640;
+  static constexpr size_t kFewestSwept = 768;
+  static constexpr size_t kMostSwept = 2048;
   static constexpr int kTurnsPerAdvance = 64;
 
   // Begins to skip the next samples of the row.
@@ -71,23 +74,51 @@ class DeepIteration final : public Iteration {
     }
     skipping_ = true;
     skips_taken_ = 0;
+    if (lap_.most_norm == 0) return;
+    for (size_t i = 0; i < kGroupVectors; ++i) {
+      lappers_[i].Start(lap_, group_[i].delta_c(), Skippers::AsLanes(group_[i].busy_lanes()));
+    }
+    laps_ = 1;
   }
 
-  MANDEL_INLINE bool AnyBusy() const {
-    bool any = false;
-    for (const Skippers& skippers : group_) any |= skippers.busy();
-    return any;
+  // One stretch of them.
+  HWY_NOINLINE void TakeLaps() {
+    Lappers lappers[kGroupVectors];
+    std::ranges::copy(lappers_, lappers);
+    const auto any_busy = [&]() HWY_ATTR {
+      Lanes busy = lappers[0].busy;
+      MANDEL_EACH_VECTOR(i, kGroupVectors) busy = hn::Or(busy, lappers[i].busy);
+      return Any(busy);
+    };
+    const uint64_t count = std::min<uint64_t>(kLapsPerStretch, lap_.laps_in_limit - laps_);
+    const Doubles most_norm = Splat<Doubles>(lap_.most_norm);
+    for (uint64_t lap = 0; lap < count && any_busy(); ++lap) {
+      MANDEL_EACH_VECTOR(i, kGroupVectors) lappers[i].TakeLap(most_norm);
+    }
+    laps_ += count;
+    if (count == kLapsPerStretch) {
+ for (Lappers& vector : lappers) vector.EndStretch();
+}
+    std::ranges::copy(lappers, lappers_);
+    if (count == kLapsPerStretch && any_busy()) return;
+    laps_ = 0;
+    const scalar::Extended inverse_a = Inverse(lap_.skip.a);
+    for (size_t i = 0; i < kGroupVectors; ++i) group_[i].GoOnFrom(lappers[i], lap_, inverse_a);
   }
 
   HWY_NOINLINE void Skip() {
-    const int32_t bits = sampling_.skip_bits + scalar::ExtraSkipBits(skips_taken_);
-    for (Skippers& skippers : group_) skippers.Choose(reference_, bits);
-    if (AnyBusy()) {
-      for (Skippers& skippers : group_) skippers.Jump(skips_taken_ == 0);
-      for (Skippers& skippers : group_) skippers.Arrive(reference_, sampling_.limit);
+    Skippers* busy[kGroupVectors];
+    size_t count = 0;
+    for (Skippers& skippers : group_) {
+      busy[count] = &skippers;
+      count += skippers.busy();
     }
-    skipping_ = AnyBusy();
-    ++skips_taken_;
+    const int32_t bits = sampling_.skip_bits + scalar::ExtraSkipBits(static_cast<double>(skips_taken_));
+    skips_taken_ = std::min(skips_taken_ + 1, scalar::kMostSkipsCounted);
+    for (size_t i = 0; i < count; ++i) busy[i]->Choose(reference_, bits);
+    for (size_t i = 0; i < count; ++i) busy[i]->Jump();
+    for (size_t i = 0; i < count; ++i) busy[i]->Arrive(reference_, static_cast<double>(sampling_.limit));
+    skipping_ = count > 0;
     if (skipping_) return;
     for (size_t i = 0; i < kGroupVectors; ++i) HandOver(group_[i], first_index_ + i * kDoubleLanes);
   }
@@ -95,20 +126,19 @@ class DeepIteration final : public Iteration {
   void HandOver(const Skippers& skippers, size_t first_index) {
     const Orbits orbits = skippers.ToOrbits(hn::Iota(DDouble(), first_index));
     const auto& [striding, escaped, inside, spent] = skippers.fates();
-    const auto doubles = [](Skippers::Mask lanes)
-                             HWY_ATTR { return hn::RebindMask(DDouble(), lanes); };
     skippers.ForEachStop(reference_, striding,
                          [&](const Stop& stop, Skippers::Mask lanes)
-                             HWY_ATTR { sweep_.Add(stop.index, orbits, doubles(lanes)); });
+                             HWY_ATTR { sweep_.Add(stop.index, orbits, Skippers::AsLanes(lanes)); });
     skippers.ForEachStop(reference_, escaped, [&](const Stop& stop, Skippers::Mask lanes) HWY_ATTR {
-      sweep_.EndEscaped(stop.index, orbits, doubles(lanes));
+      sweep_.EndEscaped(stop.index, orbits, Skippers::AsLanes(lanes));
     });
-    sweep_.EndInside(orbits, doubles(inside));
-    sweep_.EndSpent(orbits, doubles(spent));
+    sweep_.EndInside(orbits, Skippers::AsLanes(inside));
+    sweep_.EndSpent(orbits, Skippers::AsLanes(spent));
   }
 
   const Sampling sampling_;
   const ReferenceView reference_;
+  const Lap lap_;
   const size_t stride_;
   const std::vector<double> column_re_;
   Sweep sweep_;
@@ -116,6 +146,8 @@ class DeepIteration final : public Iteration {
 
   Skippers group_[kGroupVectors];
   size_t first_index_ = 0;
+  Lappers lappers_[kGroupVectors];
+  uint64_t laps_ = 0;  // That the group has taken, while it is taking them.
   uint32_t skips_taken_ = 0;
   bool skipping_ = false;
   // The next sample to start.

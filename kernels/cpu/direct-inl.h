@@ -1,4 +1,5 @@
-// Iterates a patch in floats or doubles. A sample passes through up to three stages, each of which
+// Iterates a patch in floats or doubles. Floats count in 32 bits, and so cannot be wide.
+// A sample passes through up to three stages, each of which
 // keeps its vectors full:
 //
 //   Open     The first steps, along the rows. Most samples outside the set end here.
@@ -139,8 +140,8 @@ class DirectIteration final : public Iteration {
       }
     }
     // A lane dropped before its first step counts 0 steps, which marks it as inside.
-    const auto limit = hn::Set(DCount(), sampling_.limit);
-    const auto inside = hn::Set(DCount(), Samples::Inside(sampling_.limit));
+    const auto limit = hn::Set(DCount(), sampling_.low_limit());
+    const auto inside = hn::Set(DCount(), Samples::Inside(sampling_));
     MANDEL_EACH_VECTOR(i, kBlockVectors) {
       const size_t index = first_index + i * kLanes;
       const auto steps = tracers[i].steps_to_escape();
@@ -251,10 +252,10 @@ class DirectIteration final : public Iteration {
   MANDEL_INLINE void WriteUnescaped(VInt index, uint64_t lanes, uint64_t cycled) {
     HWY_ALIGN Int indices[kLanes];
     hn::Store(index, DInt(), indices);
-    const uint32_t limit = sampling_.limit;
+    const uint32_t limit = sampling_.low_limit();
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
-      samples_.counts[indices[lane]] = (cycled >> lane & 1) != 0 ? Samples::Inside(limit) : limit;
+      samples_.counts[indices[lane]] = (cycled >> lane & 1) != 0 ? Samples::Inside(sampling_) : limit;
     }
   }
 
@@ -285,10 +286,9 @@ class DirectIteration final : public Iteration {
       hn::StoreU(tracers[i].steps_to_escape(), DCount(), steps + i * kLanes);
       if constexpr (kSmooth) hn::StoreU(tracers[i].fraction(), DFraction(), fractions + i * kLanes);
     }
-    const uint32_t limit = sampling_.limit;
     for (size_t i = 0; i < count; ++i) {
       const Int index = replay_index_[first + i];
-      samples_.counts[index] = std::min<uint32_t>(replay_steps_[first + i] + steps[i], limit);
+      samples_.SetCount(sampling_, index, uint64_t{steps[i]} + replay_steps_[first + i]);
       if constexpr (kSmooth) samples_.fractions[index] = fractions[i];
     }
   }
@@ -310,7 +310,7 @@ class DirectIteration final : public Iteration {
   size_t replay_size_ = 0;
 
   const Sampling sampling_;
-  const uint32_t last_age_ = LastAge(sampling_.limit);
+  const uint64_t last_age_ = LastAge(sampling_.limit);
   Samples& samples_;
   std::vector<Real> column_re_;
   // The next block to open.

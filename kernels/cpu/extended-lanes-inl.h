@@ -20,7 +20,7 @@ using DExponent = hn::ScalableTag<int64_t>;
 using Doubles = hn::Vec<DDouble>;
 using Exponents = hn::Vec<DExponent>;
 
-// These three are extended.h's, lane by lane.
+// These four are extended.h's, lane by lane.
 
 template <class V, class E>
 struct ExtendedOf {
@@ -35,12 +35,14 @@ MANDEL_INLINE Doubles PowerOfTwo(Exponents n) {
   return hn::BitCast(DDouble(), hn::IfThenElseZero(n > Splat<Exponents>(-901), bits));
 }
 
-MANDEL_INLINE ExtendedLanes Normal(const ExtendedLanes& x) {
+MANDEL_INLINE Exponents ExponentOf(Doubles x) {
   const hn::RebindToUnsigned<DExponent> bits;
-  const Doubles larger = hn::Max(hn::Abs(x.re), hn::Abs(x.im));
-  const Exponents biased = hn::BitCast(DExponent(), ShiftRight<52>(hn::BitCast(bits, larger)));
-  const auto is_zero = biased == hn::Zero(DExponent());
-  const Exponents shift = biased - Splat<Exponents>(1023);
+  return hn::BitCast(DExponent(), ShiftRight<52>(hn::BitCast(bits, x))) - Splat<Exponents>(1023);
+}
+
+MANDEL_INLINE ExtendedLanes Normal(const ExtendedLanes& x) {
+  const Exponents shift = ExponentOf(hn::Max(hn::Abs(x.re), hn::Abs(x.im)));
+  const auto is_zero = shift == Splat<Exponents>(-1023);
   const Doubles scale =
       hn::IfThenZeroElse(hn::RebindMask(DDouble(), is_zero), PowerOfTwo(hn::Neg(shift)));
   return {x.re * scale, x.im * scale,
@@ -48,6 +50,7 @@ MANDEL_INLINE ExtendedLanes Normal(const ExtendedLanes& x) {
 }
 
 #include "kernels/math/extended-inl.h"
+#include "kernels/math/lap-inl.h"
 
 MANDEL_INLINE Complex<Doubles> SplatComplex(const scalar::Complex<double>& x) {
   return {Splat<Doubles>(x.re), Splat<Doubles>(x.im)};

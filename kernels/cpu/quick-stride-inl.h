@@ -28,12 +28,16 @@ MANDEL_INLINE Doubles FirstSlopeFactor(Doubles norm, Doubles steps) {
 
 class QuickStride {
  public:
-  QuickStride(const ReferenceView& reference, uint32_t place, uint32_t limit)
-      : points_(reference.orbit + place),
+  QuickStride(const ReferenceView& reference, uint32_t place, double limit)
+      : reference_(reference),
         length_(StrideEnd(reference, place) - place),
         ends_reference_(place + length_ == reference.length),
         limit_(limit) {
+    OrbitReader orbit(reference, place);
+    points_[0] = orbit.z();
     for (uint32_t step = 1; step <= length_; ++step) {
+      orbit.Advance();
+      points_[step] = orbit.z();
       based_norms_[step] = SurelyBasedNorm(scalar::Norm(points_[step]));
     }
   }
@@ -94,7 +98,7 @@ class QuickStride {
       const Lanes calm = hn::And(hn::Min(slack[i], norm - based_norm) > Splat<Doubles>(0),
                                  norm < Splat<Doubles>(kSurelyBoundNorm));
       const Lanes plain =
-          hn::AndNot(new_slope < Splat<Doubles>(kInsideSlope), hn::And(calm, steps < limit));
+          hn::AndNot(IsInside(new_slope, MostTurns(reference_, steps)), hn::And(calm, steps < limit));
       if (const Lanes others = hn::AndNot(plain, before.present()); HWY_UNLIKELY(Any(others))) {
         cohort.MoveTo(eventful, first + i * kDoubleLanes, others);
       }
@@ -103,10 +107,11 @@ class QuickStride {
     }
   }
 
-  const scalar::Complex<double>* const points_;
+  const ReferenceView& reference_;
   const uint32_t length_;
   const bool ends_reference_;
-  const uint32_t limit_;
+  const double limit_;
+  scalar::Complex<double> points_[kDeepStrideSteps + 1];
   double based_norms_[kDeepStrideSteps + 1];  // By step, from 1.
 };
 

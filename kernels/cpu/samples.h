@@ -23,14 +23,22 @@ struct Samples {
       : stride((sampling.columns() + kRowMultiple - 1) / kRowMultiple * kRowMultiple),
         size(stride * sampling.rows() + kRowMultiple),
         counts(std::make_unique_for_overwrite<uint32_t[]>(size)),
+        highs(sampling.wide() ? std::make_unique<uint32_t[]>(size) : nullptr),
         fractions(sampling.smooth ? std::make_unique_for_overwrite<float[]>(size) : nullptr) {}
 
-  // The count of a sample that is known never to escape. One at the limit itself is undecided.
-  static constexpr uint32_t Inside(uint32_t limit) { return limit + 1; }
+  // The low part for a sample that is known never to escape. One at the limit itself is undecided.
+  static uint32_t Inside(const Sampling& sampling) { return sampling.low_limit() + 1; }
+
+  // A count may be past the limit.
+  MANDEL_INLINE void SetCount(const Sampling& sampling, size_t index, uint64_t count) {
+    counts[index] = sampling.LowOf(count);
+    if (count >= kLowRange && highs) highs[index] = sampling.HighOf(count);
+  }
 
   size_t stride;
   size_t size;  // With room for a vector that starts at the last sample.
-  std::unique_ptr<uint32_t[]> counts;
+  std::unique_ptr<uint32_t[]> counts;  // Their low parts.
+  std::unique_ptr<uint32_t[]> highs;  // Null unless the sampling is wide.
   std::unique_ptr<float[]> fractions;  // The smooth count minus the count. Null unless smooth.
 };
 

@@ -32,13 +32,18 @@ inline void ColourRow(const Patch& patch, const Samples& samples, int y,
   const auto stride = static_cast<ptrdiff_t>(samples.stride);
   const ptrdiff_t first = (y + sampling.apron) * stride + sampling.apron;
   const uint32_t* counts = samples.counts.get() + first;
+  const uint32_t* highs = sampling.wide() ? samples.highs.get() + first : nullptr;
+  const auto count_at = [&](ptrdiff_t at) HWY_ATTR {
+    return Count<Colours>{hn::Min(hn::LoadU(d, counts + at), hn::Set(d, sampling.low_limit())),
+                          highs != nullptr ? hn::LoadU(d, highs + at) : hn::Zero(d), highs != nullptr};
+  };
   const float* fractions = sampling.smooth ? samples.fractions.get() + first : nullptr;
   const size_t width = static_cast<size_t>(sampling.rect.width) * sampling.antialias;
   if (sampling.apron > 0) {
     for (size_t x = 0; x < width; x += hn::Lanes(d)) {
       const auto height_at = [&](int dx, int dy) HWY_ATTR {
         const ptrdiff_t at = static_cast<ptrdiff_t>(x) + dy * stride + dx;
-        return Height<Colours, Fractions>::Of(sampling.limit, hn::LoadU(d, counts + at),
+        return Height<Colours, Fractions>::Of(sampling, count_at(at),
                                               hn::LoadU(hn::DFromV<Fractions>(), fractions + at));
       };
       hn::StoreU(ReliefColour<Colours>(sampling, paint, table, height_at), d, colours + x);
@@ -46,11 +51,10 @@ inline void ColourRow(const Patch& patch, const Samples& samples, int y,
     return;
   }
   for (size_t x = 0; x < width; x += hn::Lanes(d)) {
-    const Colours count = hn::Min(hn::LoadU(d, counts + x), hn::Set(d, sampling.limit));
     const Fractions fraction = fractions != nullptr
                                    ? hn::LoadU(hn::DFromV<Fractions>(), fractions + x)
                                    : hn::Zero(hn::DFromV<Fractions>());
-    hn::StoreU(Colour(sampling, paint, table, count, fraction), d, colours + x);
+    hn::StoreU(Colour(sampling, paint, table, count_at(static_cast<ptrdiff_t>(x)), fraction), d, colours + x);
   }
 }
 
@@ -104,7 +108,7 @@ inline void PackRow(int bytes_per_pixel, size_t pixels, uint32_t* colours) {
 
 inline void CopyCounts(const Sampling& sampling, const Samples& samples, PixelRows out) {
   const DColour d;
-  const Colours limit = hn::Set(d, sampling.limit);
+  const Colours limit = hn::Set(d, sampling.low_limit());
   const size_t width = sampling.rect.width;
   for (int y = 0; y < sampling.rect.height; ++y) {
     const uint32_t* counts = &samples.counts[y * samples.stride];
@@ -115,7 +119,7 @@ inline void CopyCounts(const Sampling& sampling, const Samples& samples, PixelRo
       hn::StoreU(hn::BitCast(bytes, hn::Min(hn::LoadU(d, counts + x), limit)), bytes, row + 4 * x);
     }
     for (; x < width; ++x) {
-      const uint32_t count = std::min(counts[x], sampling.limit);
+      const uint32_t count = std::min(counts[x], sampling.low_limit());
       std::memcpy(row + 4 * x, &count, sizeof(count));
     }
   }
@@ -123,7 +127,8 @@ inline void CopyCounts(const Sampling& sampling, const Samples& samples, PixelRo
 
 inline void Shade(const Patch& patch, const Samples& samples, PixelRows out) {
   const Sampling& sampling = patch.sampling;
-  if (patch.paint.kind == Paint::Kind::kCounts) return CopyCounts(sampling, samples, out);
+  const bool is_counts = patch.paint.kind == Paint::Kind::kCounts;
+  if (is_counts && !sampling.wide()) return CopyCounts(sampling, samples, out);
   const size_t width = sampling.rect.width;
   std::vector<uint32_t> colours(samples.stride);
   std::vector<uint32_t> light(sampling.antialias > 1 ? 3 * colours.size() : 0);
@@ -133,7 +138,7 @@ inline void Shade(const Patch& patch, const Samples& samples, PixelRows out) {
     } else {
       ColourRow(patch, samples, y, colours.data());
     }
-    PackRow(patch.paint.bytes_per_pixel, width, colours.data());
+    if (!is_counts) PackRow(patch.paint.bytes_per_pixel, width, colours.data());
     std::memcpy(out.row(y), colours.data(), width * patch.paint.bytes_per_pixel);
   }
 }
@@ -141,7 +146,7 @@ inline void Shade(const Patch& patch, const Samples& samples, PixelRows out) {
 // How many of the pixels' own samples reached the limit without being shown to be inside the set.
 inline int CountUndecided(const Sampling& sampling, const Samples& samples) {
   const DColour d;
-  const Colours limit = hn::Set(d, sampling.limit);
+  const Colours limit = hn::Set(d, sampling.low_limit());
   const size_t end = sampling.columns() - sampling.apron;
   Colours at_limit = hn::Zero(d);
   for (int y = sampling.apron; y < sampling.rows() - sampling.apron; ++y) {

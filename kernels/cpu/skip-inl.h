@@ -13,6 +13,7 @@
 #include <algorithm>
 
 #include "kernels/cpu/cohort-inl.h"
+#include "kernels/cpu/lap-lanes-inl.h"
 #include "kernels/math/deep_sample.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -33,22 +34,37 @@ class Skippers {
 
   MANDEL_INLINE void Start(const ExtendedLanes& delta_c, Mask lanes) {
     delta_c_ = delta_c;
-    delta_ = z_ = a_ = b_ = stop_z_ = SplatExtended({});
-    w_ = SkipInput(z_, delta_);
+    delta_ = a_ = b_ = stop_z_ = SplatExtended({});
+    z_ = SplatExtended({1, 0, -1});
     slope_ = SplatExtended({1, 0, 0});
-    stop_ = steps_ = margin_exponent_ = Splat<Exponents>(0);
+    stop_ = margin_exponent_ = Splat<Exponents>(0);
+    steps_ = Splat<Doubles>(0);
+    w_ = SkipInput(stop_z_, delta_);
     busy_ = lanes;
     const Mask none = hn::MaskFalse(DExponent());
     fates_ = {none, none, none, none};
   }
 
+  // For lanes that have just started.
+  MANDEL_INLINE void GoOnFrom(const Lappers& lappers, const Lap& lap, const scalar::Extended& inverse_a) {
+    End(fates_.inside, hn::RebindMask(DExponent(), lappers.inside));
+    End(fates_.spent, hn::RebindMask(DExponent(), lappers.busy));
+    const Mask lanes = hn::And(busy_, hn::RebindMask(DExponent(), lappers.began));
+    delta_ = IfThenElse(lanes, DeltaAfterLaps(SplatExtended(inverse_a), lappers.u), delta_);
+    slope_ = IfThenElse(lanes, SlopeAfterLaps(SplatExtended(lap.skip.a), lappers.slope), slope_);
+    z_ = IfThenElse(lanes, delta_, z_);
+    w_ = SkipInput(SplatExtended({}), delta_);
+    steps_ = hn::IfThenElseZero(lappers.began, lappers.laps * Splat<Doubles>(lap.end.index));
+  }
+
+  MANDEL_INLINE const ExtendedLanes& delta_c() const { return delta_c_; }
+  MANDEL_INLINE Mask busy_lanes() const { return busy_; }
   MANDEL_INLINE bool busy() const { return Any(busy_); }
 
-  // One skip is these three in turn. Only the first and the last branch, so a caller with several
-  // vectors keeps each part together, and the long chains of the second overlap.
+  // One skip is these three in turn, while it is busy. Only the first and the last branch, so a caller
+  // with several vectors keeps each part together, and the long chains of the second overlap.
 
-  // Moves the busy lanes to their next stops. One with no skip accurate to `bits` is left to
-  // stride.
+  // Moves the busy lanes to their next stops. One with no skip accurate to `bits` is left to stride.
   MANDEL_INLINE void Choose(const ReferenceView& reference, int32_t bits) {
     at_last_stop_ = hn::MaskFalse(DExponent());
     const Exponents w_exponent = w_.exponent + Splat<Exponents>(bits);
@@ -67,25 +83,27 @@ class Skippers {
     });
   }
 
-  MANDEL_INLINE void Jump(bool first) {
+  MANDEL_INLINE void Jump() {
     delta_ = IfThenElse(busy_, DeltaAfterSkip(a_, b_, w_, delta_c_), delta_);
-    slope_ = IfThenElse(busy_, SlopeAfterSkip(slope_, z_, a_, first), slope_);
+    slope_ = IfThenElse(busy_, SlopeAfterSkip(slope_, z_, a_), slope_);
     z_ = stop_z_ + delta_;
     w_ = SkipInput(stop_z_, delta_);
   }
 
-  MANDEL_INLINE void Arrive(const ReferenceView& reference, uint32_t limit) {
+  MANDEL_INLINE void Arrive(const ReferenceView& reference, double limit) {
     if (Any(hn::AndNot(IsFarWithin(margin_exponent_, delta_), busy_))) EndEscaped(reference);
-    End(fates_.inside, IsInside(slope_, z_));
-    End(fates_.spent, steps_ >= Splat<Exponents>(limit));
+    End(fates_.inside, IsInside(slope_, z_, MostTurns(reference, steps_)));
+    End(fates_.spent, hn::RebindMask(DExponent(), steps_ >= Splat<Doubles>(limit)));
     const Mask rebases = hn::And(busy_, hn::Or(at_last_stop_, Cancels(z_, delta_)));
     if (Any(rebases)) Rebase(rebases);
   }
 
+  MANDEL_INLINE static Lanes AsLanes(Mask lanes) { return hn::RebindMask(DDouble(), lanes); }
+
   // The rest is for when no lane is busy.
 
   MANDEL_INLINE Orbits ToOrbits(Doubles index) const {
-    return {ToDoubles(delta_), ToDoubles(slope_).re, hn::ConvertTo(DDouble(), steps_),
+    return {ToDoubles(delta_), ToDoubles(slope_).re, steps_,
             ToDoubles(delta_c_), index};
   }
 
@@ -113,7 +131,7 @@ class Skippers {
     margin_exponent_ = IfThenElse(lanes, Splat<Exponents>(to.margin_exponent()), margin_exponent_);
     if (to.skip < 0) at_last_stop_ = hn::Or(at_last_stop_, lanes);
     stop_ = IfThenElse(lanes, Splat<Exponents>(skip.end_stop), stop_);
-    steps_ = hn::MaskedAddOr(steps_, lanes, steps_, Splat<Exponents>(to.index - from.index));
+    steps_ = hn::MaskedAddOr(steps_, AsLanes(lanes), steps_, Splat<Doubles>(to.index - from.index));
   }
 
   MANDEL_INLINE void End(Mask& fate, Mask lanes) {
@@ -141,7 +159,7 @@ class Skippers {
   ExtendedLanes z_;  // This and the next mean nothing in a lane that has ended.
   ExtendedLanes w_;  // The input of the next skip.
   Exponents stop_;
-  Exponents steps_;
+  Doubles steps_;
   // The skip that each lane has chosen, and the stop at its end.
   ExtendedLanes a_;
   ExtendedLanes b_;

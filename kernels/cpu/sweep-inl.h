@@ -27,8 +27,10 @@ namespace mandel::HWY_NAMESPACE {
 
 class Sweep {
  public:
+  // The arguments must outlive it.
   Sweep(const Sampling& sampling, const ReferenceView& reference, Samples& samples)
-      : limit_(sampling.limit),
+      : sampling_(sampling),
+        limit_(static_cast<double>(sampling.limit)),
         smooth_(sampling.smooth),
         reference_(reference),
         samples_(samples) {}
@@ -80,13 +82,15 @@ class Sweep {
     Trace(orbits, place, None(), lanes, nullptr);
   }
   void EndInside(const Orbits& orbits, Lanes lanes) {
-    Write(orbits.index, Splat<Doubles>(Samples::Inside(limit_)), Splat<Fractions>(0), lanes);
+    Write(orbits.index, Splat<Doubles>(kInside), Splat<Fractions>(0), lanes);
   }
   void EndSpent(const Orbits& orbits, Lanes lanes) {
     Write(orbits.index, Splat<Doubles>(limit_), Splat<Fractions>(0), lanes);
   }
 
  private:
+  static constexpr double kInside = -1;  // In the place of a count.
+
   using Cohorts = std::map<uint32_t, Cohort>;
   using Fractions = hn::Vec<Like<float, Doubles>>;
 
@@ -99,10 +103,6 @@ class Sweep {
     const auto placed = cohorts_.insert(std::move(spares_.back()));
     spares_.pop_back();
     return placed.position->second;
-  }
-
-  MANDEL_INLINE Complex<Doubles> PointAt(uint32_t place) const {
-    return SplatComplex(reference_.orbit[place]);
   }
 
   // Takes the `walking` lanes through a stride with every test, and sends each where it belongs:
@@ -121,31 +121,34 @@ class Sweep {
     const Doubles zero = Splat<Doubles>(0);
     const Doubles one = Splat<Doubles>(1);
     Complex<Doubles> delta = orbits.delta;
-    Complex<Doubles> z = PointAt(place) + delta;
+    OrbitReader orbit(reference_, place);
+    Complex<Doubles> z = SplatComplex(orbit.z()) + delta;
     Doubles steps = orbits.steps;
     Doubles norm = Norm(z);
     Doubles factor = FirstSlopeFactor(norm, steps);
     Doubles slope = orbits.slope;
     Doubles far_norm = norm;
     Doubles extra_steps = zero;
-    for (uint32_t at = place;;) {
+    while (true) {
       const Lanes near = kSmooth ? Near(escaped, far_norm, extra_steps) : None();
       if (!Any(hn::Or(walking, near))) break;
-      if (at == reference_.length) {
+      if (orbit.place() == reference_.length) {
         delta = z;
-        at = 0;
+        orbit.MoveTo(0);
       }
       slope = slope * factor;
       steps = hn::MaskedAddOr(steps, walking, steps, one);
-      delta = Perturb(PointAt(at), z, delta, orbits.delta_c);
-      z = PointAt(++at) + delta;
+      delta = Perturb(SplatComplex(orbit.z()), z, delta, orbits.delta_c);
+      orbit.Advance();
+      const uint32_t at = orbit.place();
+      z = SplatComplex(orbit.z()) + delta;
       factor = norm = Norm(z);
       if (kSmooth) {
         extra_steps = hn::MaskedAddOr(extra_steps, near, extra_steps, one);
         far_norm = hn::IfThenElse(hn::Or(walking, near), norm, far_norm);
       }
-      const Doubles margin = Splat<Doubles>(reference_.margins[at]);
-      const Lanes out = HasEscaped(PointAt(at), margin, z, norm, delta);
+      const Doubles margin = Splat<Doubles>(orbit.margin());
+      const Lanes out = HasEscaped(SplatComplex(orbit.z()), margin, z, norm, delta);
       escaped = hn::Or(escaped, hn::And(walking, out));
       walking = hn::AndNot(out, walking);
       const Lanes cancelled = hn::And(walking, RebaseSlack(norm, delta) < zero);
@@ -160,7 +163,7 @@ class Sweep {
     }
     const Fractions fraction =
         kSmooth ? SmoothFraction(Narrow(extra_steps), Narrow(far_norm)) : Splat<Fractions>(0);
-    Write(orbits.index, hn::Min(steps, Splat<Doubles>(limit_)), fraction, escaped);
+    Write(orbits.index, steps, fraction, escaped);
   }
 
   MANDEL_INLINE static Lanes Near(Lanes escaped, Doubles norm, Doubles extra_steps) {
@@ -170,7 +173,7 @@ class Sweep {
 
   // For lanes whose stride has ended with no escape.
   HWY_NOINLINE void Settle(const Orbits& orbits, Lanes lanes, Lanes rebased, Cohort& cohort) {
-    const Lanes inside = hn::And(lanes, orbits.slope < Splat<Doubles>(kInsideSlope));
+    const Lanes inside = hn::And(lanes, IsInside(orbits.slope, MostTurns(reference_, orbits.steps)));
     const Lanes spent = hn::AndNot(inside, hn::And(lanes, orbits.steps >= Splat<Doubles>(limit_)));
     const Lanes running = hn::AndNot(hn::Or(inside, spent), lanes);
     EndInside(orbits, inside);
@@ -182,19 +185,24 @@ class Sweep {
   MANDEL_INLINE void Write(Doubles index, Doubles count, Fractions fraction, Lanes lanes) {
     const Like<int32_t, Doubles> d;
     int32_t indices[kDoubleLanes];
-    int32_t counts[kDoubleLanes];
+    double counts[kDoubleLanes];
     float fractions[kDoubleLanes];
     hn::StoreU(hn::DemoteInRangeTo(d, index), d, indices);
-    hn::StoreU(hn::DemoteInRangeTo(d, count), d, counts);
+    hn::StoreU(count, DDouble(), counts);
     hn::StoreU(fraction, hn::DFromV<Fractions>(), fractions);
     for (uint64_t bits = hn::BitsFromMask(DDouble(), lanes); bits != 0; bits &= bits - 1) {
       const int lane = std::countr_zero(bits);
-      samples_.counts[indices[lane]] = counts[lane];
+      if (counts[lane] == kInside) {
+        samples_.counts[indices[lane]] = Samples::Inside(sampling_);
+      } else {
+        samples_.SetCount(sampling_, indices[lane], static_cast<int64_t>(counts[lane]));
+      }
       if (smooth_) samples_.fractions[indices[lane]] = fractions[lane];
     }
   }
 
-  const uint32_t limit_;
+  const Sampling& sampling_;
+  const double limit_;
   const bool smooth_;
   const ReferenceView reference_;
   Samples& samples_;

@@ -10,10 +10,11 @@ namespace mandel::cuda {
 namespace {
 
 using scalar::DeepSample;
-static_assert(sizeof(DeepSample) <= kOrbitBytes);
+static_assert(sizeof(DeepSample) == StateBytes(NumberType::kPerturbation));
 
 // These cost about as much as a stride.
 constexpr uint32_t kSkipsPerStretch = 4;
+constexpr uint32_t kLapStretchesPerStretch = 8;
 
 // Asking for only four blocks at a time leaves enough registers that none spills.
 __global__ void __launch_bounds__(kBlockThreads, 4)
@@ -31,6 +32,9 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
   if (!fresh) sample = stored;
   const scalar::Extended extended_delta_c = scalar::DeltaC(sampling, place.x, place.y);
   const scalar::Complex<double> delta_c = scalar::ToDoubles(extended_delta_c);
+  if (sample.stage == DeepSample::Stage::kLapping) {
+    scalar::TakeLaps(sample, entry.reference, sampling, extended_delta_c, stretches * kLapStretchesPerStretch);
+  }
   if (sample.stage == DeepSample::Stage::kSkipping) {
     scalar::SkipAhead(sample, entry.reference, sampling, extended_delta_c,
                       stretches * kSkipsPerStretch);
@@ -44,8 +48,8 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
     NoteRunning(tallies[entry.index]);
     return;
   }
-  const uint32_t count = scalar::CountOf(sample, sampling.limit);
-  counts[place.sample] = count;
+  const uint64_t count = scalar::CountOf(sample, sampling.limit);
+  place.SetCount(entry, count, counts, orbits);
   fractions[place.sample] =
       sampling.smooth ? scalar::FractionOf(sample, entry.reference, delta_c) : 0;
   if (count == sampling.limit && sample.stage != DeepSample::Stage::kInside &&

@@ -20,7 +20,8 @@ struct alignas(16) Orbit {
   Complex<Real> z;
   Complex<Real> saved;
 };
-static_assert(sizeof(Orbit<double>) <= kOrbitBytes);
+static_assert(sizeof(Orbit<float>) == StateBytes(NumberType::kFp32));
+static_assert(sizeof(Orbit<double>) == StateBytes(NumberType::kFp64));
 
 enum class Fate : uint8_t { kPaused, kEscapes, kCycled, kSpent };
 
@@ -36,16 +37,17 @@ __device__ __forceinline__ bool Stride(Complex<Real>& z, const Complex<Real>& c,
   return true;
 }
 
-// Runs an orbit from `age` until something ends it, or else for `stretches`.
+// Runs an orbit from `age` until something ends it, or else for `stretches`. `steps` are this
+// launch's alone.
 template <class Real>
-__device__ __forceinline__ Fate Run(Orbit<Real>& orbit, const Complex<Real>& c, uint32_t age,
-                                    uint32_t stretches, uint32_t limit, uint32_t& steps) {
+__device__ __forceinline__ Fate Run(Orbit<Real>& orbit, const Complex<Real>& c, uint64_t age,
+                                    uint32_t stretches, uint64_t limit, uint32_t& steps) {
   if (age == 0) {
     if (!Stride(orbit.z, c, steps)) return Fate::kEscapes;
     orbit.saved = orbit.z;
   }
-  const uint32_t last_age = scalar::LastAge(limit);
-  const uint32_t end_age = scalar::Min(age + stretches, last_age);
+  const uint64_t last_age = scalar::LastAge(limit);
+  const uint64_t end_age = scalar::Min(age + stretches, last_age);
   while (age < end_age) {
 #pragma unroll 2
     for (int i = 0; i < scalar::kStretchSteps; i += kStrideSteps) {
@@ -84,10 +86,7 @@ __global__ void __launch_bounds__(kBlockThreads)
   auto& stored = place.StateIn<Orbit<Real>>(orbits);
   Orbit<Real> orbit = {};
   uint32_t steps = 0;
-  if (!fresh) {
-    orbit = stored;
-    steps = scalar::StepsAtAge(entry.age);
-  }
+  if (!fresh) orbit = stored;
   const Fate fate = fresh && scalar::InMainBodies(c)
                         ? Fate::kCycled
                         : Run(orbit, c, entry.age, stretches, sampling.limit, steps);
@@ -98,14 +97,14 @@ __global__ void __launch_bounds__(kBlockThreads)
     return;
   }
 
-  uint32_t count = sampling.limit;
+  uint64_t count = sampling.limit;
   float fraction = 0;
   if (fate == Fate::kEscapes) {
     for (; scalar::IsBound(orbit.z); ++steps) orbit.z = scalar::Step(orbit.z, c);
-    count = scalar::Min(steps, count);
+    count = scalar::Min((fresh ? 0 : scalar::StepsAtAge(entry.age)) + steps, count);
     if (sampling.smooth) fraction = FractionFrom(orbit.z, c);
   }
-  counts[place.sample] = count;
+  place.SetCount(entry, count, counts, orbits);
   fractions[place.sample] = fraction;
   if (count == sampling.limit && fate != Fate::kCycled && place.InAPixel(sampling)) {
     atomicAdd(&tallies[entry.index].undecided, 1U);

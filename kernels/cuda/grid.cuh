@@ -47,8 +47,18 @@ inline cudaLaunchConfig_t LaunchShape(const Batch& batch, Per per, cudaStream_t 
   return config;
 }
 
-// The count of a sample that is not finished. Real counts start at 1.
-inline constexpr uint32_t kRunning = 0;
+// In the place of a count's low part, for a sample that is not finished.
+inline constexpr uint32_t kRunning = UINT32_MAX;
+
+// A sample's state between launches takes so many bytes. Once it is finished, the first four hold
+// the high part of its count.
+MANDEL_INLINE constexpr size_t StateBytes(NumberType type) {
+  return type == NumberType::kFp32 ? 16 : type == NumberType::kFp64 ? 32 : kOrbitBytes;
+}
+
+__device__ __forceinline__ size_t HighOffset(const Batch::Entry& entry, size_t index) {
+  return entry.slot * kSlotSamples * kOrbitBytes + index * StateBytes(entry.sampling.number_type);
+}
 
 // Counts the calling thread's warp, once for all its threads that call this together.
 __device__ __forceinline__ void NoteRunning(Tally& tally) {
@@ -71,6 +81,13 @@ struct Place {
   template <class State>
   __device__ State& StateIn(std::byte* orbits) const {
     return reinterpret_cast<State*>(orbits + slot_start * kOrbitBytes)[index];
+  }
+
+  __device__ void SetCount(const Batch::Entry& entry, uint64_t count, uint32_t* counts,
+                           std::byte* orbits) const {
+    counts[sample] = entry.sampling.LowOf(count);
+    if (!entry.sampling.wide()) return;
+    *reinterpret_cast<uint32_t*>(orbits + HighOffset(entry, index)) = entry.sampling.HighOf(count);
   }
 
   // Whether its sample belongs to a pixel, and not to the apron.

@@ -50,7 +50,7 @@ struct Batch {
   struct Entry {
     int slot;
     int index;     // In its round.
-    uint32_t age;  // How many stretches its samples have run; 0 before their first launch.
+    uint64_t age;  // How many stretches its samples have run; 0 before their first launch.
     Sampling sampling;
     Paint paint;
     ReferenceView reference;  // In device memory.

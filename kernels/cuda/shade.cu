@@ -16,6 +16,14 @@ __device__ __forceinline__ const uint32_t* TableOf(const Batch::Entry& entry,
   return tables + (static_cast<size_t>(entry.index) << kColourTableBits);
 }
 
+// `index` is the sample's in its slot.
+__device__ __forceinline__ scalar::Count<uint32_t> CountAt(const Batch::Entry& entry, size_t index,
+                                                           const uint32_t* counts, const std::byte* orbits) {
+  const bool wide = entry.sampling.wide();
+  return {counts[entry.slot * kSlotSamples + index],
+          wide ? *reinterpret_cast<const uint32_t*>(orbits + HighOffset(entry, index)) : 0, wide};
+}
+
 // Writes the thread's pixel. `colour_at(i, j)` gives the colour of its sample in column i, row j.
 template <class ColourAt>
 __device__ __forceinline__ void WritePixel(const Batch::Entry& entry, const Place& place,
@@ -36,7 +44,7 @@ __device__ __forceinline__ void WritePixel(const Batch::Entry& entry, const Plac
 }
 
 __global__ void __launch_bounds__(kBlockThreads)
-    FlatKernel(const __grid_constant__ Batch batch, const uint32_t* __restrict__ counts,
+    FlatKernel(const __grid_constant__ Batch batch, const std::byte* __restrict__ orbits, const uint32_t* __restrict__ counts,
                const float* __restrict__ fractions, const uint32_t* __restrict__ tables,
                uint8_t* __restrict__ pixels) {
   const Batch::Entry& entry = batch.entries[blockIdx.y];
@@ -46,9 +54,9 @@ __global__ void __launch_bounds__(kBlockThreads)
   const auto colour_at = [&](int i, int j) {
     const int column = place.x * sampling.antialias + i;
     const int row = place.y * sampling.antialias + j;
-    const size_t sample = place.slot_start + row * sampling.columns() + column;
-    return scalar::Colour(sampling, entry.paint, TableOf(entry, tables), counts[sample],
-                          fractions[sample]);
+    const size_t index = row * sampling.columns() + column;
+    return scalar::Colour(sampling, entry.paint, TableOf(entry, tables),
+                          CountAt(entry, index, counts, orbits), fractions[place.slot_start + index]);
   };
   WritePixel(entry, place, colour_at, pixels);
 }
@@ -56,7 +64,7 @@ __global__ void __launch_bounds__(kBlockThreads)
 // Each height is read five times, so a block first loads those of its pixels into shared memory,
 // with a halo of one sample. At the edge of the patch, the halo is the apron.
 __global__ void __launch_bounds__(kBlockThreads)
-    ReliefKernel(const __grid_constant__ Batch batch, const uint32_t* __restrict__ counts,
+    ReliefKernel(const __grid_constant__ Batch batch, const std::byte* __restrict__ orbits, const uint32_t* __restrict__ counts,
                  const float* __restrict__ fractions, const uint32_t* __restrict__ tables,
                  uint8_t* __restrict__ pixels) {
   __shared__ Height tile[kBlockHeight * kMaxAntialias + 2][kBlockWidth * kMaxAntialias + 2];
@@ -72,8 +80,9 @@ __global__ void __launch_bounds__(kBlockThreads)
   const int rows = scalar::Min(kBlockHeight * antialias + 2, sampling.rows() - top);
   for (int row = thread_y; row < rows; row += kBlockHeight) {
     for (int column = thread_x; column < columns; column += kBlockWidth) {
-      const size_t sample = place.slot_start + (top + row) * sampling.columns() + left + column;
-      tile[row][column] = Height::Of(sampling.limit, counts[sample], fractions[sample]);
+      const size_t index = (top + row) * sampling.columns() + left + column;
+      tile[row][column] = Height::Of(sampling, CountAt(entry, index, counts, orbits),
+                                     fractions[place.slot_start + index]);
     }
   }
   __syncthreads();
@@ -99,7 +108,7 @@ cudaError_t LaunchShade(const Batch& batch, const SlotArrays& arrays, cudaStream
     if (part.size == 0) continue;
     const cudaLaunchConfig_t shape = LaunchShape(part, Per::kPixel, stream);
     const cudaError_t error =
-        cudaLaunchKernelEx(&shape, relief ? ReliefKernel : FlatKernel, part, arrays.counts,
+        cudaLaunchKernelEx(&shape, relief ? ReliefKernel : FlatKernel, part, arrays.orbits, arrays.counts,
                            arrays.fractions, arrays.tables, arrays.pixels);
     if (error != cudaSuccess) return error;
   }

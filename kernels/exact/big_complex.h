@@ -1,4 +1,4 @@
-// Complex numbers in MPFR, with just the operations that orbits need.
+// Complex numbers in MPFR, with just the operations that Newton's method needs.
 
 #ifndef MANDEL_KERNELS_EXACT_BIG_COMPLEX_H_
 #define MANDEL_KERNELS_EXACT_BIG_COMPLEX_H_
@@ -8,31 +8,27 @@
 
 #include <cstdint>
 
-#include "kernels/math/extended.h"
+#include "kernels/exact/fixed_orbit.h"
 
 namespace mandel {
 
 class BigComplex {
  public:
-  // Zero, or the nearest to the parts given.
+  // Zero.
   explicit BigComplex(int64_t bits);
-  BigComplex(int64_t bits, const mpq_class& re, const mpq_class& im);
   BigComplex(const BigComplex&) = delete;
   BigComplex& operator=(const BigComplex&) = delete;
   ~BigComplex();
 
-  // z <- z^2 + c, the step of an orbit.
-  void SquareAndAdd(const BigComplex& c);
-  // dz <- 2 z dz + 1, the step of its derivative by c.
+  // The nearest to the orbit's z.
+  void Set(const FixedOrbit& orbit);
+  // dz <- 2 z dz + 1, the step of an orbit's derivative by c.
   void Differentiate(const BigComplex& z);
-  // this <- this - a / b.
-  void SubtractQuotient(const BigComplex& a, const BigComplex& b);
+  void Subtract(const BigComplex& term);
+  void Divide(const BigComplex& divisor);
 
   mpq_class re() const;
   mpq_class im() const;
-  scalar::Extended ToExtended() const;
-  // 4 - |z|^2.
-  scalar::Extended Margin();
 
  private:
   mpfr_t re_;

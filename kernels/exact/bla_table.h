@@ -30,10 +30,9 @@ class BlaTableBuilder {
   void Finish(const Stop& last);
 
  private:
-  // A step or a skip that waits to be joined.
+  // A skip that waits to be joined.
   struct Run {
     Stop start;
-    scalar::Extended size;  // |Z| at the start.
     scalar::Extended a = {1, 0, 0};
     scalar::Extended b = {1, 0, 0};
     // Its relative error is at most |w| w_error + |delta_c| c_error.
@@ -45,11 +44,13 @@ class BlaTableBuilder {
 
   static void Extend(Run& run, const Run& next);
   void Push(size_t level, const Run& run);
-  size_t RunsToJoin(size_t level, const scalar::Extended* size_at_end) const;
+  void JoinSteps(size_t count);
+  void Keep(const Run& run);
   void Join(size_t level, size_t count);
 
   Reference& reference_;
-  std::array<std::vector<Run>, 24> levels_;
+  std::vector<Stop> steps_;                  // The points from which they start.
+  std::array<std::vector<Run>, 24> levels_;  // Of those that join steps, and so on up.
 };
 
 }  // namespace mandel

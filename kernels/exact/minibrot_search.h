@@ -23,6 +23,10 @@ class MinibrotSearch {
   // Takes a few steps. Returns true when the search has ended.
   bool Advance();
 
+  SearchProgress progress() const {
+    return centre_ ? centre_->progress() : scout_ ? scout_->progress() : SearchProgress();
+  }
+
   // Empty if none was found.
   const std::optional<Nucleus>& result() const { return best_ ? best_ : beyond_rim_; }
 

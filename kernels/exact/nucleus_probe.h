@@ -12,7 +12,7 @@
 #include <memory>
 #include <optional>
 
-#include "kernels/exact/big_complex.h"
+#include "kernels/exact/fixed_orbit.h"
 
 namespace mandel {
 
@@ -31,9 +31,16 @@ struct SearchArea {
   uint32_t max_period = 0;
   // A copy smaller than 2^-this is reported at once, with only a rough nucleus.
   int32_t max_size_bits = 0;
+  bool pass_bulbs = false;  // Whether only a true copy will do.
 
   // Whether the nucleus lies within so many radii of the centre.
   bool Holds(const Nucleus& nucleus, int radii) const;
+};
+
+// How far a search has got.
+struct SearchProgress {
+  uint32_t steps = 0;  // Of the orbit that looks for a period, which is the period once it is refined.
+  double refined = 0;  // The share of the work on the candidate's centre. It is 0 if there is none.
 };
 
 class NucleusProbe {
@@ -55,9 +62,10 @@ class NucleusProbe {
 
   const std::optional<Nucleus>& result() const { return result_; }
   // Whether the orbit was drawn into a cycle, so that the point is inside the set.
-  bool settled() const;
+  bool settled() const { return orbit_.settled(); }
+  SearchProgress progress() const;
   // Whether it has reached the greatest period.
-  bool ran_out() const { return steps_ >= area_.max_period; }
+  bool ran_out() const { return orbit_.steps() >= area_.max_period; }
 
  private:
   class Newton;
@@ -68,12 +76,9 @@ class NucleusProbe {
   const SearchArea& area_;
   const int64_t bits_;
   const scalar::Extended reach_;
-  const BigComplex c_;
-  BigComplex z_;
-  scalar::Extended by_c_;
-  scalar::Extended by_z1_ = {1, 0, 0};
-  uint32_t steps_ = 0;
-  std::unique_ptr<Newton> newton_;  // For the candidate at `steps_`.
+  const Nucleus point_;
+  FixedOrbit orbit_;
+  std::unique_ptr<Newton> newton_;  // For the candidate at which the orbit stands.
   int64_t newton_steps_ = 0;
   std::optional<Nucleus> result_;
 };

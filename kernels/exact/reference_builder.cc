@@ -1,32 +1,55 @@
 #include "kernels/exact/reference_builder.h"
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 
 namespace mandel {
+namespace {
 
-using scalar::Extended;
+// A point that is worked out from a waypoint has a relative error below 2^-44.
+constexpr double kMostDriftNorm = 0x1p-88;
+// And its margin then one below 2^-30.
+constexpr double kLeastPlainMargin = 0x1p-11;
+
+// Of peak_bytes: a point, its copy and its margin, or a waypoint and its copy in each stride, and the
+// sparsest table.
+constexpr int64_t kLeastBytesAWholeStep = 45;
+constexpr int64_t kLeastBytesALaterStep = 3;
+
+}  // namespace
 
 ReferenceBuilder::ReferenceBuilder(const ReferenceSpec& spec)
     : radius_exponent_(spec.radius_exponent),
       limit_(spec.limit),
-      steps_per_advance_(1 + 16'384 / spec.bits),
-      c_(spec.bits, mpq_class(spec.re, 16), mpq_class(spec.im, 16)),
-      z_(spec.bits) {}
+      steps_per_advance_(1 + 65'536 / spec.bits),
+      orbit_(spec.bits, mpq_class(spec.re, 16), mpq_class(spec.im, 16)) {}
 
 void ReferenceBuilder::Step() {
-  if (!unkept_bytes_per_step_) table_.AddStep(point_);
-  by_c_ = Normal(Twice(point_.z) * by_c_ + Extended{1, 0, 0});
-  if (point_.index > 0) by_z1_ = Normal(Twice(point_.z) * by_z1_);
-  z_.SquareAndAdd(c_);
-  ++point_.index;
-  point_.z = z_.ToExtended();
+  if (!unkept_) table_.AddStep(point_);
+  orbit_.Step();
+  least_by_z1_exponent_ = std::min(least_by_z1_exponent_, orbit_.by_z1().exponent);
+  point_ = {.z = orbit_.z(), .margin = orbit_.Margin(), .index = orbit_.steps()};
+  if (!unkept_) KeepPoint();
+}
+
+void ReferenceBuilder::KeepPoint() {
   const scalar::Complex<double> z = ToDoubles(point_.z);
-  const double margin = 4 - Norm(z);
-  point_.margin = std::abs(margin) > 0x1p-8 ? Normal(Extended{margin, 0, 0}) : z_.Margin();
-  if (unkept_bytes_per_step_) return;
-  reference_.orbit.push_back(z);
-  reference_.margins.push_back(ToDoubles(point_.margin).re);
+  const double margin = ToDoubles(point_.margin).re;
+  if (point_.index == 1) reference_.c = z;
+  if (point_.index < kWholeSteps) {
+    reference_.orbit.push_back(z);
+    reference_.margins.push_back(margin);
+    return;
+  }
+  as_read_ = scalar::Step(as_read_, reference_.c);
+  const bool starts_stride = point_.index % scalar::kDeepStrideSteps == 0;
+  const bool drifted = Norm(scalar::Complex<double>{as_read_.re - z.re, as_read_.im - z.im}) >=
+                       kMostDriftNorm * Norm(z);
+  if (!starts_stride && !drifted && std::abs(margin) > kLeastPlainMargin) return;
+  if (starts_stride) reference_.stride_waypoints.push_back(reference_.waypoints.size());
+  reference_.waypoints.push_back({z, margin, point_.index});
+  as_read_ = z;
 }
 
 // Samples that outlive the orbit start over from its beginning, with z as their delta. That loses
@@ -34,11 +57,11 @@ void ReferenceBuilder::Step() {
 bool ReferenceBuilder::IsLongEnough() const {
   // The samples have spread around 0: this is a minibrot's period, or they have all gone their
   // ways.
-  const bool spread = point_.z.exponent <= radius_exponent_ + by_c_.exponent;
+  const bool spread = point_.z.exponent <= radius_exponent_ + orbit_.by_c().exponent;
   // Merely escaping is not enough, since samples may differ by far less than a double's last place.
   const bool far_out = point_.z.exponent >= 2;
   // Samples that are still close have been shown to be inside the set.
-  const bool settled = 2 * by_z1_.exponent < scalar::kInsideSlopeExponent - 64;
+  const bool settled = orbit_.settled();
   return spread || far_out || settled || point_.index >= limit_ + scalar::kMaxExtraSteps;
 }
 
@@ -46,7 +69,10 @@ bool ReferenceBuilder::Advance() {
   for (int i = 0; i < steps_per_advance_; ++i) {
     Step();
     if (IsLongEnough()) {
-      if (!unkept_bytes_per_step_) table_.Finish(point_);
+      if (!unkept_) table_.Finish(point_);
+      reference_.waypoints.push_back({.index = UINT32_MAX});
+      // n turns take |dz/dz1| down to about n^-2.
+      reference_.turns = std::min<double>(scalar::PowerOfTwo((1 - least_by_z1_exponent_) / 2), steps());
       return true;
     }
   }
@@ -54,13 +80,21 @@ bool ReferenceBuilder::Advance() {
 }
 
 int64_t ReferenceBuilder::peak_bytes() const {
-  if (unkept_bytes_per_step_) return static_cast<int64_t>(*unkept_bytes_per_step_ * steps());
-  return static_cast<int64_t>(reference_.bytes() + std::span(reference_.orbit).size_bytes());
+  if (unkept_) {
+    const uint32_t whole = std::min(steps(), kWholeSteps) - std::min(unkept_->steps, kWholeSteps);
+    const uint32_t rest = steps() - unkept_->steps - whole;
+    return unkept_->bytes + whole * kLeastBytesAWholeStep + rest * kLeastBytesALaterStep;
+  }
+  size_t largest = 0;
+  reference_.ForEachArray([&largest](const auto& array, auto) {
+    largest = std::max(largest, std::span(array).size_bytes());
+  });
+  return static_cast<int64_t>(reference_.bytes() + largest);
 }
 
 void ReferenceBuilder::StopKeeping() {
-  if (unkept_bytes_per_step_) return;
-  unkept_bytes_per_step_ = static_cast<double>(peak_bytes()) / steps();
+  if (unkept_) return;
+  unkept_ = {steps(), peak_bytes()};
   reference_ = {};
 }
 

@@ -1,4 +1,4 @@
-// Computes a reference orbit in MPFR, a little at a time. Not thread-safe.
+// Computes a reference orbit and its table, a little at a time. Not thread-safe.
 
 #ifndef MANDEL_KERNELS_EXACT_REFERENCE_BUILDER_H_
 #define MANDEL_KERNELS_EXACT_REFERENCE_BUILDER_H_
@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "kernels/exact/big_complex.h"
+#include "kernels/exact/fixed_orbit.h"
 #include "kernels/exact/bla_table.h"
 #include "kernels/exact/reference_spec.h"
 #include "kernels/math/reference.h"
@@ -24,26 +24,30 @@ class ReferenceBuilder {
   uint32_t steps() const { return point_.index; }
   // The most memory that its arrays take, while one of them moves to a larger place.
   int64_t peak_bytes() const;
-  // Frees the arrays. The orbit goes on, and peak_bytes grows at the rate that it has had so far.
+  // Frees the arrays. The orbit goes on, and peak_bytes grows at the least rate that it could.
   void StopKeeping();
   // Call once, when it is whole and has been kept.
   Reference Take() { return std::move(reference_); }
 
  private:
   void Step();
+  void KeepPoint();
   bool IsLongEnough() const;
 
   const int32_t radius_exponent_;
   const uint32_t limit_;
   const int steps_per_advance_;
-  const BigComplex c_;
-  BigComplex z_;
+  FixedOrbit orbit_;
+  int32_t least_by_z1_exponent_ = 0;
   Stop point_ = {.margin = {1, 0, 2}};
-  scalar::Extended by_c_;               // dz/dc.
-  scalar::Extended by_z1_ = {1, 0, 0};  // dz/dz1.
+  scalar::Complex<double> as_read_ = {0, 0};  // The last point, as an OrbitReader will have it.
   Reference reference_ = {.orbit = {{0, 0}}, .margins = {4}};
   BlaTableBuilder table_{reference_};
-  std::optional<double> unkept_bytes_per_step_;
+  struct Size {
+ uint32_t steps;
+ int64_t bytes;
+};
+  std::optional<Size> unkept_;  // When it stopped keeping.
 };
 
 // All at once, for small ones.

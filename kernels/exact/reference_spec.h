@@ -9,6 +9,9 @@ namespace mandel {
 
 // All that a reference orbit depends on, so equal specs can share one.
 struct ReferenceSpec {
+  // Its places are 32-bit numbers. Samples that outlive it start over from its beginning.
+  static constexpr uint32_t kMostSteps = 4'000'000'000;
+
   // Its c, as exact fractions in hexadecimal: "-3/4".
   std::string re;
   std::string im;

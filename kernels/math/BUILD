@@ -12,6 +12,7 @@ cc_library(
         "orbit-inl.h",
         "perturb-inl.h",
         "extended-inl.h",
+        "lap-inl.h",
     ],
     visibility = ["//kernels:users"],
     deps = ["//kernels:patch"],

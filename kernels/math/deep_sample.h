@@ -1,9 +1,9 @@
 // One deep sample, from its first step to its count. A GPU thread runs just this, and the CPU's
 // vectors take the same steps and decisions.
 //
-// While its difference from the reference is small, a sample skips from stop to stop in extended
-// numbers. When no skip is accurate enough, the difference fits a double, and it goes on in
-// strides.
+// Near a minibrot, a sample first takes whole laps of it. While its difference from the reference is
+// small, it then skips from stop to stop in extended numbers. When no skip is accurate enough, the
+// difference fits a double, and it goes on in strides.
 
 #ifndef MANDEL_KERNELS_MATH_DEEP_SAMPLE_H_
 #define MANDEL_KERNELS_MATH_DEEP_SAMPLE_H_
@@ -17,20 +17,21 @@
 namespace mandel::scalar {
 
 struct DeepSample {
-  enum class Stage : uint8_t { kSkipping, kStriding, kEscaped, kInside, kSpent };
+  enum class Stage : uint32_t { kLapping, kSkipping, kStriding, kEscaped, kInside, kSpent };
 
   MANDEL_INLINE bool running() const { return stage <= Stage::kStriding; }
 
-  // While it skips, delta and slope have these exponents, and `place` is a stop. Afterwards they
-  // are plain doubles, and `place` is an index into the orbit.
+  // While it laps, delta is u, and `steps` counts laps. While it skips, delta and slope have these
+  // exponents, and `place` is a stop. Afterwards they are plain doubles, and `place` is an index into
+  // the orbit.
   Complex<double> delta = {0, 0};
   double slope = 1;
   int32_t delta_exponent = kZeroExponent;
   int32_t slope_exponent = 0;
+  uint64_t steps = 0;
   uint32_t place = 0;
-  uint32_t steps = 0;
-  uint32_t skips = 0;
-  Stage stage = Stage::kSkipping;
+  uint32_t skips : 24 = 0;  // Up to kMostSkipsCounted.
+  Stage stage : 8 = Stage::kLapping;
 };
 
 // The offset of a sample from the reference's own c.
@@ -38,11 +39,42 @@ MANDEL_INLINE Extended DeltaC(const Sampling& sampling, int column, int row) {
   return Normal({SampleRe(sampling, column), SampleIm(sampling, row), sampling.exponent});
 }
 
-// Where an orbit lingers, as near a cusp, thousands of skips can all err the same way. So after the
-// first 16, the nth is allowed an error that falls as n^-3/2, and the sum stays bounded.
-MANDEL_INLINE int32_t ExtraSkipBits(uint32_t skips) {
-  const int32_t doublings = static_cast<int32_t>(ToBits(ToFloat(skips | 8)) >> 23) - 127 - 3;
-  return (3 * doublings + 1) / 2;
+inline constexpr uint32_t kMostSkipsCounted = (1 << 24) - 1;
+
+// Takes up to so many stretches of laps.
+MANDEL_INLINE void TakeLaps(DeepSample& sample, const ReferenceView& reference, const Sampling& sampling,
+                            const Extended& delta_c, uint32_t stretches) {
+  using Stage = DeepSample::Stage;
+  const Lap lap(reference, sampling);
+  const Complex<double> c = LapParameter(lap.skip.a, lap.skip.b, lap.end.z, delta_c);
+  Complex<double>& u = sample.delta;
+  if (sample.steps == 0) {
+    if (!(Norm(c) < lap.most_norm)) return void(sample.stage = Stage::kSkipping);
+    if (InMainBodies(c)) return void(sample.stage = Stage::kInside);
+    u = c;
+    sample.steps = 1;
+  }
+  for (; stretches > 0; --stretches) {
+    for (int i = 0; i < kLapsPerStretch; ++i) {
+      const double norm = Norm(u);
+      if (sample.steps >= lap.laps_in_limit) return void(sample.stage = Stage::kSpent);
+      if (!(norm < lap.most_norm)) {
+        const Extended delta = DeltaAfterLaps(Inverse(lap.skip.a), u);
+        const Extended slope = SlopeAfterLaps(lap.skip.a, sample.slope);
+        u = {delta.re, delta.im};
+        sample.delta_exponent = delta.exponent;
+        sample.slope = slope.re;
+        sample.slope_exponent = slope.exponent;
+        sample.steps *= reference.length;
+        sample.stage = Stage::kSkipping;
+        return;
+      }
+      sample.slope *= 4 * norm;
+      u = Step(u, c);
+      ++sample.steps;
+    }
+    if (IsInside(sample.slope, static_cast<double>(sample.steps))) return void(sample.stage = Stage::kInside);
+  }
 }
 
 // The longest skip from `stop` that is accurate to so many bits, or null if there is none.
@@ -60,11 +92,11 @@ struct Skipper {
   using Stage = DeepSample::Stage;
 
   // What becomes of it, now that a skip has brought it here.
-  MANDEL_INLINE Stage StageOnArrival(uint32_t limit) const {
+  MANDEL_INLINE Stage StageOnArrival(const ReferenceView& reference, uint64_t limit) const {
     if (!IsFarWithin(stop->margin_exponent(), delta) && HasEscaped(stop->z, stop->margin, delta)) {
       return Stage::kEscaped;
     }
-    if (IsInside(slope, z)) return Stage::kInside;
+    if (IsInside(slope, z, MostTurns(reference, static_cast<double>(steps)))) return Stage::kInside;
     return steps >= limit ? Stage::kSpent : Stage::kSkipping;
   }
 
@@ -90,7 +122,7 @@ struct Skipper {
   Extended delta;
   Extended slope;
   Extended z;
-  uint32_t steps;
+  uint64_t steps;
 };
 
 // Takes up to `turns` skips.
@@ -105,18 +137,19 @@ MANDEL_INLINE void SkipAhead(DeepSample& sample, const ReferenceView& reference,
   Stage stage = Stage::kSkipping;
   for (; turns > 0 && stage == Stage::kSkipping; --turns) {
     const Extended w = SkipInput(at.stop->z, at.delta);
-    const int32_t bits = sampling.skip_bits + ExtraSkipBits(sample.skips++);
+    const int32_t bits = sampling.skip_bits + ExtraSkipBits(static_cast<double>(sample.skips));
+    if (sample.skips < kMostSkipsCounted) ++sample.skips;
     const BlaStep* skip = ChooseSkip(reference, *at.stop, w.exponent, delta_c.exponent, bits);
     if (skip == nullptr) {
       stage = Stage::kStriding;
       break;
     }
     at.delta = DeltaAfterSkip(skip->a, skip->b, w, delta_c);
-    at.slope = SlopeAfterSkip(at.slope, at.z, skip->a, at.steps == 0);
+    at.slope = SlopeAfterSkip(at.slope, at.steps == 0 ? Extended{1, 0, -1} : at.z, skip->a);
     at.steps += reference.stops[skip->end_stop].index - at.stop->index;
     at.stop = reference.stops + skip->end_stop;
     at.z = at.stop->z + at.delta;
-    stage = at.StageOnArrival(sampling.limit);
+    stage = at.StageOnArrival(reference, sampling.limit);
     if (stage == Stage::kSkipping && at.MustRebase()) at.Rebase(reference);
   }
   at.SaveTo(sample, stage, reference);
@@ -124,35 +157,35 @@ MANDEL_INLINE void SkipAhead(DeepSample& sample, const ReferenceView& reference,
 
 // The steps of a sample in plain doubles.
 struct Walker {
-  MANDEL_INLINE Walker(const DeepSample& sample, const ReferenceView& view)
-      : reference(view),
+  MANDEL_INLINE Walker(const DeepSample& sample, const ReferenceView& reference)
+      : orbit(reference, sample.place),
+        length(reference.length),
         delta(sample.delta),
-        index(sample.place),
-        z(view.orbit[index] + delta),
+        z(orbit.z() + delta),
         norm(Norm(z)) {}
 
   MANDEL_INLINE void Step(const Complex<double>& delta_c) {
-    delta = Perturb(reference.orbit[index], z, delta, delta_c);
-    z = reference.orbit[++index] + delta;
+    delta = Perturb(orbit.z(), z, delta, delta_c);
+    orbit.Advance();
+    z = orbit.z() + delta;
     norm = Norm(z);
   }
 
   MANDEL_INLINE void RebaseIfDue() {
-    if (RebaseSlack(norm, delta) < 0 || index == reference.length) {
+    if (RebaseSlack(norm, delta) < 0 || orbit.place() == length) {
       delta = z;
-      index = 0;
+      orbit.MoveTo(0);
     }
   }
 
   MANDEL_INLINE bool escaped() const {
     // The first test spares most steps the load of a margin.
-    return norm >= kSurelyBoundNorm &&
-           HasEscaped(reference.orbit[index], reference.margins[index], z, norm, delta);
+    return norm >= kSurelyBoundNorm && HasEscaped(orbit.z(), orbit.margin(), z, norm, delta);
   }
 
-  const ReferenceView& reference;
+  OrbitReader orbit;
+  const uint32_t length;
   Complex<double> delta;
-  uint32_t index;
   Complex<double> z;
   double norm;
 };
@@ -164,10 +197,10 @@ MANDEL_INLINE double SlopeFours(uint32_t steps) {
 
 // Takes one stride, or the part of it up to an escape.
 MANDEL_INLINE void Stride(DeepSample& sample, const ReferenceView& reference,
-                          const Complex<double>& delta_c, uint32_t limit) {
+                          const Complex<double>& delta_c, uint64_t limit) {
   using Stage = DeepSample::Stage;
   Walker walker(sample, reference);
-  const uint32_t first_step = sample.steps;
+  const uint64_t first_step = sample.steps;
   do {
     if (sample.steps > 0) sample.slope *= walker.norm;
     walker.Step(delta_c);
@@ -177,12 +210,12 @@ MANDEL_INLINE void Stride(DeepSample& sample, const ReferenceView& reference,
       break;
     }
     walker.RebaseIfDue();
-  } while (walker.index % kDeepStrideSteps != 0);
+  } while (walker.orbit.place() % kDeepStrideSteps != 0);
   sample.delta = walker.delta;
-  sample.place = walker.index;
-  sample.slope *= SlopeFours(sample.steps - first_step);
+  sample.place = walker.orbit.place();
+  sample.slope *= SlopeFours(static_cast<uint32_t>(sample.steps - first_step));
   if (sample.stage == Stage::kEscaped) return;
-  if (sample.slope < kInsideSlope) {
+  if (IsInside(sample.slope, MostTurns(reference, static_cast<double>(sample.steps)))) {
     sample.stage = Stage::kInside;
   } else if (sample.steps >= limit) {
     sample.stage = Stage::kSpent;
@@ -190,7 +223,7 @@ MANDEL_INLINE void Stride(DeepSample& sample, const ReferenceView& reference,
 }
 
 // The count of a sample that has ended.
-MANDEL_INLINE uint32_t CountOf(const DeepSample& sample, uint32_t limit) {
+MANDEL_INLINE uint64_t CountOf(const DeepSample& sample, uint64_t limit) {
   return sample.stage == DeepSample::Stage::kEscaped ? Min(sample.steps, limit) : limit;
 }
 

@@ -1,5 +1,5 @@
 // The arithmetic of extended-range floats and of a skip, written once for every device. Included as
-// orbit-inl.h is, after ExtendedOf and its primitives PowerOfTwo and Normal.
+// orbit-inl.h is, after ExtendedOf and its primitives PowerOfTwo, ExponentOf and Normal.
 //
 // V is lanes of doubles, and E as many integers.
 
@@ -47,13 +47,12 @@ MANDEL_INLINE W DeltaAfterSkip(const W& a, const W& b, const W& w, const W& delt
   return Normal(a * w + b * delta_c);
 }
 
-// The slope counts from z1, so the first skip, from z0 = 0, leaves out its exact step.
+// The slope counts from z1. So for the first skip, from z0 = 0, pass a z of 1/2.
 template <class V, class E>
 MANDEL_INLINE ExtendedOf<V, E> SlopeAfterSkip(const ExtendedOf<V, E>& slope,
-                                              const ExtendedOf<V, E>& z, const ExtendedOf<V, E>& a,
-                                              bool first) {
+                                              const ExtendedOf<V, E>& z, const ExtendedOf<V, E>& a) {
   using W = ExtendedOf<V, E>;
-  const W factor = first ? W{Splat<V>(1), Splat<V>(0), Splat<E>(0)} : Twice(z);
+  const W factor = Twice(z);
   const E growth = factor.exponent + a.exponent;
   return Normal(W{slope.re * Dot(factor, factor).re * Dot(a, a).re, Splat<V>(0),
                   Min(slope.exponent + growth + growth, Splat<E>(1 << 24))});
@@ -82,11 +81,22 @@ MANDEL_INLINE auto HasEscaped(const ExtendedOf<V, E>& stop_z, const ExtendedOf<V
   return (growth + ExtendedOf<V, E>{zero - margin.re, zero, margin.exponent}).re > zero;
 }
 
-// Stops are minima of |Z|, and without this z the slope would be at its peak.
-template <class W>
-MANDEL_INLINE auto IsInside(const W& slope, const W& z) {
-  return slope.exponent + z.exponent + z.exponent <
-         Splat<decltype(z.exponent)>(kInsideSlopeExponent - 8);
+// IsInside, with each factor rounded up. Stops are minima of |Z|, and without this z the slope would
+// be at its peak.
+template <class V, class E>
+MANDEL_INLINE auto IsInside(const ExtendedOf<V, E>& slope, const ExtendedOf<V, E>& z, V turns) {
+  const E twice_turns = ExponentOf(turns) + ExponentOf(turns);
+  return slope.exponent + z.exponent + z.exponent + twice_turns + twice_turns <
+         Splat<E>(kInsideMarginExponent - 12);
+}
+
+// Where an orbit lingers, as near a cusp, thousands of skips can all err the same way. So after the
+// first 16, the nth is allowed an error that falls as n^-3/2, and the sum stays bounded.
+template <class V>
+MANDEL_INLINE auto ExtraSkipBits(V skips) {
+  using E = decltype(ExponentOf(skips));
+  const E doublings = ExponentOf(Max(skips, Splat<V>(8))) - Splat<E>(3);
+  return ShiftRight<1>(doublings + doublings + doublings + Splat<E>(1));
 }
 
 // Whether z = Z + delta is smaller than delta, so that the sample should start over from Z = 0.

@@ -32,17 +32,22 @@ MANDEL_INLINE double PowerOfTwo(int32_t n) {
   return power;
 }
 
-MANDEL_INLINE Extended Normal(const Extended& x) {
-  const double larger = Max(std::fabs(x.re), std::fabs(x.im));
+// The n with 2^n <= x < 2^(n + 1), or -1023 for 0. x must not be negative.
+MANDEL_INLINE int32_t ExponentOf(double x) {
   uint64_t bits = 0;
-  memcpy(&bits, &larger, sizeof(bits));
-  const int32_t shift = static_cast<int32_t>(bits >> 52) - 1023;
+  memcpy(&bits, &x, sizeof(bits));
+  return static_cast<int32_t>(bits >> 52) - 1023;
+}
+
+MANDEL_INLINE Extended Normal(const Extended& x) {
+  const int32_t shift = ExponentOf(Max(std::fabs(x.re), std::fabs(x.im)));
   if (shift == -1023) return {};
   const double scale = PowerOfTwo(-shift);
   return {x.re * scale, x.im * scale, x.exponent + shift};
 }
 
 #include "kernels/math/extended-inl.h"
+#include "kernels/math/lap-inl.h"
 
 MANDEL_INLINE Extended Abs(const Extended& x) {
   return Normal({std::sqrt(Dot(x, x).re), 0, x.exponent});

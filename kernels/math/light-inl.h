@@ -17,20 +17,25 @@ MANDEL_INLINE auto ColourOf(F red, F green, F blue) {
 // A sample's smooth count, as the height of a landscape. The set is a plateau at the limit.
 template <class U, class F>
 struct Height {
-  MANDEL_INLINE static Height Of(uint32_t limit, U count, F fraction) {
-    const F at_least_one = Max(fraction, Splat<F>(1) - ToFloat(count));
-    const U escaped = IfThenElse(count < Splat<U>(limit), ToBits(at_least_one), Splat<U>(0));
-    return {Min(count, Splat<U>(limit)), FromBits(escaped)};
+  MANDEL_INLINE static Height Of(const Sampling& sampling, const Count<U>& count, F fraction) {
+    const F at_least_one = Max(fraction, Splat<F>(1) - count.Rounded());
+    const U limit = Splat<U>(sampling.low_limit());
+    const auto escaped = count.low < limit;
+    // The low part's limit is one unit of the high part.
+    const U high = count.wide ? IfThenElse(escaped, count.high, Splat<U>((sampling.limit - 1) >> kLowBits)) : count.high;
+    return {Min(count.low, limit), high, FromBits(IfThenElse(escaped, ToBits(at_least_one), Splat<U>(0)))};
   }
 
   // Counts are subtracted as integers, since a float cannot hold a large one closely enough.
-  MANDEL_INLINE F Above(const Height& other) const {
-    const U greater = Max(count, other.count);
-    return (ToFloat(greater - other.count) - ToFloat(greater - count)) +
-           (fraction - other.fraction);
+  MANDEL_INLINE F Above(const Height& other, bool wide) const {
+    const U greater = Max(low, other.low);
+    F whole = ToFloat(greater - other.low) - ToFloat(greater - low);
+    if (wide) whole = Fma(ToFloat(high) - ToFloat(other.high), Splat<F>(kLowRange), whole);
+    return whole + (fraction - other.fraction);
   }
 
-  U count;
+  U low;
+  U high;
   F fraction;
 };
 
@@ -60,9 +65,10 @@ template <class U, class HeightAt>
 MANDEL_INLINE U ReliefColour(const Sampling& sampling, const Paint& paint, const uint32_t* table,
                              const HeightAt& at) {
   const auto middle = at(0, 0);
-  const U lit = Lit(Colour(sampling, paint, table, middle.count, middle.fraction),
-                    at(1, 0).Above(at(-1, 0)), at(0, 1).Above(at(0, -1)), sampling.antialias);
-  return IfThenElse(middle.count < Splat<U>(sampling.limit), lit, Splat<U>(0));
+  const bool wide = sampling.wide();
+  const U lit = Lit(Colour(sampling, paint, table, Count<U>{middle.low, middle.high, wide}, middle.fraction),
+                    at(1, 0).Above(at(-1, 0), wide), at(0, 1).Above(at(0, -1), wide), sampling.antialias);
+  return IfThenElse(middle.low < Splat<U>(sampling.low_limit()), lit, Splat<U>(0));
 }
 
 // Light is summed in integers, so that the order does not matter. This much is white.

@@ -15,12 +15,12 @@ inline constexpr float kFarNorm = 256 * 256;
 inline constexpr int kOpeningSteps = 16;
 inline constexpr int kStretchSteps = 128;
 
-MANDEL_INLINE constexpr uint32_t StepsAtAge(uint32_t age) {
+MANDEL_INLINE constexpr uint64_t StepsAtAge(uint64_t age) {
   return kOpeningSteps + age * kStretchSteps;
 }
 
 // The age at which an orbit stops. It may overshoot the limit, so counts are capped afterwards.
-MANDEL_INLINE constexpr uint32_t LastAge(uint32_t limit) {
+MANDEL_INLINE constexpr uint64_t LastAge(uint64_t limit) {
   return limit <= StepsAtAge(1) ? 1 : (limit - kOpeningSteps - 1) / kStretchSteps + 1;
 }
 

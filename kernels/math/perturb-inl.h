@@ -8,10 +8,23 @@ inline constexpr uint32_t kDeepStrideSteps = 32;
 // Below this |z|^2, rounding cannot hide an escape. Above it, the reference's margin decides.
 inline constexpr double kSurelyBoundNorm = 4 - 0x1p-40;
 
-// The slope is |dz/dz1|^2, the product of 4 |z|^2 along the orbit. It falls this far only if the
-// orbit is drawn into a cycle: one that lingers for n steps and then escapes stays above n^-4.
-inline constexpr int kInsideSlopeExponent = -160;
-inline constexpr double kInsideSlope = 0x1p-160;
+// The slope is |dz/dz1|^2, the product of 4 |z|^2 along the orbit. In a cycle that attracts, it falls
+// exponentially. An orbit that goes n times round one that does not, and later escapes, keeps it
+// above about n^-4, which is the rate at a cusp. So a sample is inside the set once its slope is this
+// far below that.
+inline constexpr int kInsideMarginExponent = -16;
+
+// The most times that a sample can have gone round a cycle in so many steps.
+template <class Reference, class V>
+MANDEL_INLINE V MostTurns(const Reference& reference, V steps) {
+  return Fma(steps, Splat<V>(reference.turns_per_step), Splat<V>(reference.turns_at_first));
+}
+
+template <class V>
+MANDEL_INLINE auto IsInside(V slope, V turns) {
+  const V squared = turns * turns;
+  return slope * (squared * squared) < Splat<V>(1.0 / (1 << -kInsideMarginExponent));
+}
 
 template <class V>
 MANDEL_INLINE Complex<V> operator+(const Complex<V>& a, const Complex<V>& b) {

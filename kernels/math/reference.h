@@ -40,29 +40,131 @@ struct BlaStep {
   int32_t shorter = -1;  // The next skip to try from the same stop, if there is one.
 };
 
+// The first so many steps of an orbit are kept whole, since every sample that rebases reads them. Of
+// the rest there are only waypoints, from which a reader works out the others in doubles.
+inline constexpr uint32_t kWholeSteps = 1 << 18;
+
+struct Waypoint {
+  scalar::Complex<double> z;
+  double margin = 0;
+  uint32_t index = 0;
+};
+
 // A reference's arrays, in the memory of the device that reads them.
 struct ReferenceView {
-  const scalar::Complex<double>* orbit = nullptr;  // Z at 0 ... length.
-  const double* margins = nullptr;                 // 4 - |Z|^2 at 0 ... length.
+  const scalar::Complex<double>* orbit = nullptr;  // Z at each of the first places.
+  const double* margins = nullptr;                 // 4 - |Z|^2 at the same.
+  const Waypoint* waypoints = nullptr;             // In order, and then one that is never reached.
+  const uint32_t* stride_waypoints = nullptr;      // The one at the start of each later stride.
   const Stop* stops = nullptr;
   const BlaStep* skips = nullptr;
-  uint32_t length = 0;
+  scalar::Complex<double> c;
+  uint32_t length = 0;  // Its places are 0 ... length.
+  // For MostTurns.
+  double turns_per_step = 1;
+  double turns_at_first = 0;
+};
+
+// Reads an orbit in order, from any place.
+class OrbitReader {
+ public:
+  MANDEL_INLINE OrbitReader(const ReferenceView& reference, uint32_t place) : reference_(reference) {
+    MoveTo(place);
+  }
+
+  MANDEL_INLINE void MoveTo(uint32_t place) {
+    place_ = place;
+    next_ = 0;
+    if (place < kWholeSteps) {
+      z_ = reference_.orbit[place];
+      return;
+    }
+    next_ = reference_.stride_waypoints[(place - kWholeSteps) / scalar::kDeepStrideSteps];
+    for (place_ = place - place % scalar::kDeepStrideSteps - 1; place_ < place;) Advance();
+  }
+
+  MANDEL_INLINE void Advance() {
+    if (++place_ < kWholeSteps) {
+      z_ = reference_.orbit[place_];
+    } else if (reference_.waypoints[next_].index == place_) {
+      z_ = reference_.waypoints[next_++].z;
+    } else {
+      z_ = scalar::Step(z_, reference_.c);
+    }
+  }
+
+  MANDEL_INLINE uint32_t place() const { return place_; }
+  MANDEL_INLINE const scalar::Complex<double>& z() const { return z_; }
+  MANDEL_INLINE double margin() const {
+    if (place_ < kWholeSteps) return reference_.margins[place_];
+    const Waypoint& last = reference_.waypoints[next_ - 1];
+    return last.index == place_ ? last.margin : 4 - scalar::Norm(z_);
+  }
+
+ private:
+  const ReferenceView& reference_;
+  scalar::Complex<double> z_ = {0, 0};
+  uint32_t place_ = 0;
+  uint32_t next_ = 0;  // Waypoint.
+};
+
+// One period of the minibrot in view, as a single step. lap-inl.h has the mathematics.
+struct Lap {
+  // For the samples of `sampling`.
+  MANDEL_INLINE Lap(const ReferenceView& reference, const Sampling& sampling)
+      : skip(reference.skips[reference.stops->skip]),
+        end(reference.stops[skip.end_stop]),
+        laps_in_limit((sampling.limit + reference.length - 1) / reference.length) {
+    const int32_t radius_exponent = sampling.exponent + sampling.skip_bits - kLeastSkipBits;
+    if (end.index < reference.length || radius_exponent + sampling.skip_bits > skip.c_exponent) return;
+    // The skip must be accurate, its end far from escaping, and u within a double's range.
+    const int32_t accurate = skip.w_exponent - sampling.skip_bits + 2 * skip.a.exponent;
+    const int32_t exponent = scalar::Min(scalar::Min(accurate, skip.a.exponent - 4), 200);
+    if (exponent >= 4) most_norm = scalar::PowerOfTwo(exponent);
+  }
+
+  const BlaStep& skip;
+  const Stop& end;
+  const uint64_t laps_in_limit;
+  // A sample takes a lap while |u|^2 is below this. It is 0 if the view has no such minibrot.
+  double most_norm = 0;
 };
 
 struct Reference {
+  // Calls visit(array, pointer) with each array, and the member of a view that points to it.
+  template <class Visit>
+  void ForEachArray(Visit visit) const {
+    visit(orbit, &ReferenceView::orbit);
+    visit(margins, &ReferenceView::margins);
+    visit(waypoints, &ReferenceView::waypoints);
+    visit(stops, &ReferenceView::stops);
+    visit(skips, &ReferenceView::skips);
+    visit(stride_waypoints, &ReferenceView::stride_waypoints);  // Last, as it is least aligned.
+  }
+
   ReferenceView view() const {
-    return {orbit.data(), margins.data(), stops.data(), skips.data(), stops.back().index};
+    const uint32_t length = stops.back().index;
+    ReferenceView view = {.c = c, .length = length, .turns_per_step = turns / length, .turns_at_first = turns};
+    ForEachArray([&view](const auto& array, auto pointer) { view.*pointer = array.data(); });
+    return view;
   }
 
   size_t bytes() const {
-    return orbit.size() * sizeof(orbit[0]) + margins.size() * sizeof(margins[0]) +
-           stops.size() * sizeof(stops[0]) + skips.size() * sizeof(skips[0]);
+    size_t sum = 0;
+    ForEachArray([&sum](const auto& array, auto) { sum += array.size() * sizeof(array[0]); });
+    return sum;
   }
 
   std::vector<scalar::Complex<double>> orbit;
   std::vector<double> margins;
+  std::vector<Waypoint> waypoints;
+  std::vector<uint32_t> stride_waypoints;
   std::vector<Stop> stops;
   std::vector<BlaStep> skips;
+  scalar::Complex<double> c = {0, 0};
+  // The most times that it has itself gone round a cycle. A sample that is drawn to one follows it
+  // from the start, and so goes round at most so often in each length of it.
+  double turns = 1;
 };
 
 }  // namespace mandel

@@ -49,8 +49,8 @@ template <int kBits>
 MANDEL_INLINE uint32_t ShiftLeft(uint32_t x) {
   return x << kBits;
 }
-template <int kBits>
-MANDEL_INLINE uint32_t ShiftRight(uint32_t x) {
+template <int kBits, class Int>
+MANDEL_INLINE Int ShiftRight(Int x) {
   return x >> kBits;
 }
 

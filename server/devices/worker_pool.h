@@ -20,7 +20,7 @@ class WorkerPool {
   static constexpr char kName[] = "cpu";
   // Small enough that four cores share a tile, and that its samples stay in the second-level cache.
   static constexpr int64_t kPatchSamples = int64_t{128} * 128;
-  // A count and a fraction for each sample, and the orbits in flight.
+  // About what a count and a fraction for each sample take, with the orbits in flight.
   static constexpr int64_t kProgressBytes = 12 * kPatchSamples;
 
   WorkerPool(int threads, WorkSource& source);

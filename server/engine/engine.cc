@@ -75,11 +75,17 @@ absl::StatusOr<std::unique_ptr<PictureStream>> Engine::RenderFrame(Plan plan,
 }
 
 std::unique_ptr<OpenRequest> Engine::FindMinibrot(SearchPlan plan, Callback<Minibrot> callback,
-                                                  const Caller& caller) {
-  auto step = [plan = std::move(plan)]() mutable {
+                                                  const Caller& caller, std::function<void(v1::SearchProgress)> on_progress) {
+  const int64_t bytes = plan.bytes();
+  auto step = [plan = std::move(plan), on_progress = std::move(on_progress),
+               next_report = Clock::now() + kProgressInterval]() mutable {
+    if (on_progress && Clock::now() >= next_report) {
+      next_report = Clock::now() + kProgressInterval;
+      on_progress(plan.progress());
+    }
     return plan.Advance() ? std::optional(plan.Result()) : std::nullopt;
   };
-  return Run<Minibrot>(std::move(step), SearchPlan::kBytes, std::move(callback),
+  return Run<Minibrot>(std::move(step), bytes, std::move(callback),
                        {caller, Lane::kFrame}, kSearchTimedOut);
 }
 

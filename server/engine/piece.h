@@ -3,6 +3,7 @@
 #ifndef MANDEL_SERVER_ENGINE_PIECE_H_
 #define MANDEL_SERVER_ENGINE_PIECE_H_
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -16,11 +17,14 @@
 
 namespace mandel {
 
+// The least time between two reports of progress.
+inline constexpr Duration kProgressInterval = std::chrono::milliseconds(100);
+
 // How a picture was made. RenderInfo in renderer.proto describes the fields.
 struct RenderReport {
   std::vector<std::string> devices;
   NumberType number_type = NumberType::kFp32;
-  uint32_t iterations = 0;
+  uint64_t iterations = 0;
   bool cached = false;
   double undecided = 0;
   Duration queue_time = {};

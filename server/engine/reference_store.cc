@@ -14,7 +14,7 @@ namespace {
 int64_t OverheadBytes(const ReferenceSpec& spec) { return 1024 + 2 * int64_t{spec.bits}; }
 
 // A computation tells its waiters of its progress after so many calls of Advance.
-constexpr int kAdvancesPerReport = 256;
+constexpr int kAdvancesPerReport = 64;
 
 using Reservations = std::map<Account, Admission::Reservation>;
 
@@ -43,12 +43,26 @@ struct ReferenceStore::Computation {
   absl::Status lack_of_room;
 };
 
+// One that ended by itself is the same for every limit that it did not reach.
+std::shared_ptr<const Reference> ReferenceStore::FindFinished(const ReferenceSpec& spec) {
+  ReferenceSpec least = spec;
+  least.limit = 0;
+  for (auto found = by_spec_.lower_bound(least); found != by_spec_.end(); ++found) {
+    least.limit = found->first.limit;
+    if (found->first != least) break;
+    const std::shared_ptr<const Reference>& reference = found->second->reference;
+    const uint32_t length = reference->view().length;
+    if (least.limit != spec.limit && length >= std::min(least.limit, spec.limit)) continue;
+    finished_.splice(finished_.begin(), finished_, found->second);
+    return reference;
+  }
+  return nullptr;
+}
+
 void ReferenceStore::Supply(const std::shared_ptr<Render>& render, const ReferenceSpec& spec) {
   std::shared_ptr<Computation> computation;
   Lock lock(mutex_);
-  if (const auto found = by_spec_.find(spec); found != by_spec_.end()) {
-    finished_.splice(finished_.begin(), finished_, found->second);
-    const std::shared_ptr<const Reference> reference = found->second->reference;
+  if (const std::shared_ptr<const Reference> reference = FindFinished(spec)) {
     lock.unlock();
     return render->Start(reference);
   }

@@ -41,6 +41,7 @@ class ReferenceStore {
     int64_t bytes = 0;
   };
 
+  std::shared_ptr<const Reference> FindFinished(const ReferenceSpec& spec) MANDEL_REQUIRES(mutex_);
   bool Advance(Computation& computation);
   std::vector<std::shared_ptr<Render>> WaitersOf(Computation& computation);
   absl::Status Grow(Computation& computation, int64_t bytes);

@@ -1,13 +1,10 @@
 #include "server/engine/render.h"
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 namespace mandel {
 namespace {
-
-constexpr Duration kProgressInterval = std::chrono::milliseconds(100);
 
 // How many pixels wide a patch of so many rows may be. Round widths fill vectors and thread blocks.
 int64_t PatchWidth(Sampling sampling, int rows, int64_t max_samples) {

@@ -64,7 +64,7 @@ struct Router::Validators {
     if (MatchesTag(if_none_match, tag)) return Reply{304, std::move(headers)};
     const bool counts = plan->options.format() == v1::FORMAT_COUNTS;
     headers.Add("Content-Type", counts ? "application/octet-stream" : "image/png")
-        .Add("Mandel-Iterations", plan->options.iterations());
+        .Add("Mandel-Iterations", plan->whole.sampling.limit);
     return Order{lane, *std::move(plan), std::move(headers)};
   }
 
@@ -140,10 +140,12 @@ absl::StatusOr<Outcome> Router::Get(Route route, const Request& request,
                         return held.OrderUnlessHeld(Lane::kFrame, PlanFrame(frame, limits));
                       }};
     }
-    case Route::kMinibrot:
-      return Deferred{Lane::kFrame, bytes, [limits, search = ReadSearch(target)] {
+    case Route::kMinibrot: {
+      ASSIGN_OR_RETURN(v1::FindMinibrotRequest search, ReadSearch(target));
+      return Deferred{Lane::kFrame, bytes, [limits, search = std::move(search)] {
                         return absl::StatusOr<Decision>(SearchPlan::Create(search, limits));
                       }};
+    }
     case Route::kInfo:
       return JsonReply(schema::JsonText(service_.Describe()));
     case Route::kTileJson:

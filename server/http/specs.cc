@@ -115,11 +115,12 @@ absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target, const Pla
   return frame;
 }
 
-v1::FindMinibrotRequest ReadSearch(const Target& target) {
+absl::StatusOr<v1::FindMinibrotRequest> ReadSearch(const Target& target) {
   v1::FindMinibrotRequest search;
   search.set_re(target.Find("re").value_or(""));
   search.set_im(target.Find("im").value_or(""));
   search.set_radius(target.Find("radius").value_or(""));
+  RETURN_IF_ERROR(Set(search, "copies_only", target.Find("copies_only")));
   return search;
 }
 

@@ -17,7 +17,7 @@ absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const T
                                                const PlanLimits& limits = {});
 absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target,
                                                  const PlanLimits& limits = {});
-v1::FindMinibrotRequest ReadSearch(const Target& target);
+absl::StatusOr<v1::FindMinibrotRequest> ReadSearch(const Target& target);
 
 }  // namespace mandel::http
 

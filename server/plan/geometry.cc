@@ -1,5 +1,7 @@
 #include "server/plan/geometry.h"
 
+#include <algorithm>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -32,6 +34,20 @@ absl::StatusOr<mpq_class> ReadDecimal(std::string_view field, std::string& text)
   return std::move(decimal->value);
 }
 
+// Each sum of fractions takes a greatest common divisor, which for long decimals would take seconds.
+// It is quick if they are binary. So those are rounded down, far below the last digit of any.
+void MakeLongOnesBinary(std::initializer_list<mpq_class*> numbers) {
+  constexpr size_t kLongBits = 4096;
+  const auto length = [](const mpq_class* x) { return mpz_sizeinbase(x->get_den_mpz_t(), 2); };
+  const size_t bits = length(std::ranges::max(numbers, {}, length)) + 128;
+  for (mpq_class* x : numbers) {
+    if (length(x) <= kLongBits) continue;
+    mpz_class units = x->get_num() << bits;
+    mpz_fdiv_q(units.get_mpz_t(), units.get_mpz_t(), x->get_den_mpz_t());
+    *x = mpq_class(units) >> bits;
+  }
+}
+
 absl::StatusOr<mpz_class> ReadTileIndex(std::string_view field, std::string& text, int64_t z) {
   absl::StatusOr<mpz_class> index = ParseInteger(text);
   if (!index.ok()) return FieldError(field, index.status().message(), text);
@@ -57,6 +73,7 @@ absl::StatusOr<Edges> ReadEdges(v1::Bounds& bounds) {
   ASSIGN_OR_RETURN(edges.right, ReadDecimal("bounds.right", *bounds.mutable_right()));
   ASSIGN_OR_RETURN(edges.bottom, ReadDecimal("bounds.bottom", *bounds.mutable_bottom()));
   ASSIGN_OR_RETURN(edges.top, ReadDecimal("bounds.top", *bounds.mutable_top()));
+  MakeLongOnesBinary({&edges.left, &edges.right, &edges.bottom, &edges.top});
   if (edges.left >= edges.right) {
     return FieldError("bounds.left", "must be less than bounds.right", bounds.left());
   }
@@ -94,6 +111,7 @@ absl::StatusOr<Disc> ReadDisc(v1::Centre& centre) {
   ASSIGN_OR_RETURN(disc.im, ReadDecimal("im", *centre.mutable_im()));
   ASSIGN_OR_RETURN(disc.radius, ReadDecimal("radius", *centre.mutable_radius()));
   if (disc.radius <= 0) return FieldError("radius", "must be greater than 0", centre.radius());
+  MakeLongOnesBinary({&disc.re, &disc.im, &disc.radius});
   return disc;
 }
 

@@ -32,7 +32,7 @@ std::optional<Range> RangeOf(std::string_view name, const PlanLimits& limits) {
 // records.
 v1::Options Defaults(int64_t zoom, const PlanLimits& limits) {
   v1::Options options;
-  options.set_iterations(std::min(DefaultIterations(zoom), limits.max_iterations));
+  schema::SetIterations(options, std::min(DefaultIterations(zoom), limits.max_iterations));
   options.set_format(v1::FORMAT_PNG);
   options.set_period(512);
   options.set_offset(0);
@@ -52,7 +52,8 @@ absl::Status CheckOption(const v1::Options& options, const schema::Field& field,
   const auto& reflection = *v1::Options::GetReflection();
   if (!reflection.HasField(options, &field)) return absl::OkStatus();
   if (field.cpp_type() == schema::Field::CPPTYPE_UINT32) {
-    return CheckWhole(field.name(), reflection.GetUInt32(options, &field), limits);
+    const uint64_t value = std::min<uint64_t>(schema::GetWhole(options, field), INT64_MAX);
+    return CheckWhole(field.name(), static_cast<int64_t>(value), limits);
   }
   if (field.cpp_type() == schema::Field::CPPTYPE_DOUBLE) {
     const double value = reflection.GetDouble(options, &field);
@@ -80,7 +81,8 @@ Wave MakeWave(double turns_per_count, double start_turns) {
   return {.start = static_cast<uint32_t>(static_cast<uint64_t>(fixed_point(start_turns))),
           .coarse_rate = static_cast<uint32_t>(rate),
           .fine_rate = static_cast<float>(rate - std::floor(rate)),
-          .turns_per_count = static_cast<float>(turns_per_count)};
+          .turns_per_count = static_cast<float>(turns_per_count),
+          .high_rate = static_cast<uint32_t>(fixed_point(std::ldexp(turns_per_count, kLowBits)))};
 }
 
 // The wave of cos(start + count / counts_per_radian).
@@ -152,6 +154,7 @@ absl::StatusOr<Plan> PlanOptions(const v1::Options& asked, int64_t zoom, const P
   Plan plan = {.options = Defaults(zoom, limits)};
   v1::Options& options = plan.options;
   options.MergeFrom(asked);
+  schema::SetIterations(options, schema::IterationsOf(options));
   if (options.format() != v1::FORMAT_COUNTS) {
     ASSIGN_OR_RETURN(plan.palette, FindPalette(options.palette()));
     options.set_palette(plan.palette->name());
@@ -167,7 +170,11 @@ absl::StatusOr<Plan> PlanOptions(const v1::Options& asked, int64_t zoom, const P
                       plan.palette ? "must be 1 for format png8" : "must be 1 for format counts",
                       absl::StrCat(options.antialias()));
   }
-  plan.whole.sampling.limit = options.iterations();
+  if (options.format() == v1::FORMAT_COUNTS && options.has_iterations64()) {
+    return FieldError("iterations", "must be below 2^32 for format counts, whose numbers have 32 bits",
+                      absl::StrCat(options.iterations64()));
+  }
+  plan.whole.sampling.limit = schema::IterationsOf(options);
   plan.whole.sampling.antialias = static_cast<int>(options.antialias());
   if (plan.palette) RETURN_IF_ERROR(PlanColours(plan));
   return plan;

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "formats/record.h"
+#include "formats/schema.h"
 #include "kernels/exact/rational.h"
 #include "kernels/math/reference.h"
 #include "program/status_macros.h"
@@ -58,9 +59,10 @@ absl::Status PlanPerturbation(const Geometry& geometry, int64_t depth_bits, Plan
   sampling.re = Round(geometry.re, sampling.antialias, re, sampling.exponent);
   sampling.im = Round(geometry.im, sampling.antialias, im, sampling.exponent);
   sampling.skip_bits = kLeastSkipBits + spread;
-  // At least 48 bits beyond the finest spacing, in whole words.
-  const int32_t bits = (kMaxSpreadBits + 48 - radius_exponent + 63) / 64 * 64;
-  plan.reference = {re.get_str(16), im.get_str(16), bits, radius_exponent, sampling.limit};
+  // At least 48 bits beyond the finest spacing.
+  const int32_t bits = kMaxSpreadBits + 48 - radius_exponent;
+  plan.reference = {re.get_str(16), im.get_str(16), bits, radius_exponent,
+                    static_cast<uint32_t>(std::min<uint64_t>(sampling.limit, ReferenceSpec::kMostSteps))};
   return absl::OkStatus();
 }
 
@@ -78,7 +80,7 @@ absl::StatusOr<Plan> PlanView(const Geometry& geometry, std::string_view depth_f
   sampling.rect = geometry.rect;
   const int64_t depth_bits =
       sampling.antialias == 1 ? pixel_bits : DepthBits(geometry, sampling.antialias);
-  sampling.number_type = ChooseNumberType(depth_bits, sampling.limit, geometry.neighbourhood);
+  sampling.number_type = ChooseNumberType(depth_bits, static_cast<int64_t>(sampling.limit), geometry.neighbourhood);
   if (sampling.number_type == NumberType::kPerturbation) {
     RETURN_IF_ERROR(PlanPerturbation(geometry, depth_bits, plan));
     return plan;
@@ -109,7 +111,7 @@ bool IsQuickToPlan(const v1::RenderTileRequest& tile) {
   // A tile's samples are 2^-(z + 4) to 2^-(z + 11) apart.
   const bool follows_long_orbit = tile.z() + 11 > kSeamlessDepthBits &&
                                   tile.z() + 4 <= kFp64DepthBits &&
-                                  tile.options().iterations() > 20'000;
+                                  schema::IterationsOf(tile.options()) > 20'000;
   return !follows_long_orbit && tile.z() <= 1024 && tile.x().size() + tile.y().size() <= 1024;
 }
 

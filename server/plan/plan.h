@@ -22,12 +22,14 @@ namespace mandel {
 
 inline constexpr int kMaxFrameSide = 65'536;
 
-// Pixels may be as close as those of the largest tile of the last zoom.
-inline constexpr int kMaxDepthBits = 32'776;
+// Pixels may be as close as 2^-bits: those of the largest tile of the last zoom, or of the largest
+// frame with a radius of 1e-300000.
+inline constexpr int kMaxTileDepthBits = 32'776;
+inline constexpr int kMaxDepthBits = 996'594;
 
 // What the operator allows.
 struct PlanLimits {
-  int64_t max_iterations = 10'000'000;
+  int64_t max_iterations = kMaxIterationLimit;
   int64_t max_frame_pixels = int64_t{1} << 32;
 };
 

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "formats/decimal.h"
+#include "formats/schema.h"
 #include "kernels/exact/minibrot_search.h"
 #include "kernels/exact/rational.h"
 #include "program/status_macros.h"
@@ -32,19 +33,31 @@ absl::StatusOr<SearchPlan> SearchPlan::Create(v1::FindMinibrotRequest request,
   if (FloorLog2(disc.radius) < -kMaxDepthBits) {
     return FieldError("radius", absl::StrCat("must be at least 2^-", kMaxDepthBits), area.radius());
   }
+  // A search that finds nothing, as deep in a cusp, runs to this. Deeper copies have longer periods.
+  const int64_t depth_bits = std::clamp<int64_t>(-FloorLog2(disc.radius), 100, 10'000);
+  const int64_t max_period = std::min(limits.max_iterations, 100'000 * depth_bits);
+  const auto bytes = static_cast<int64_t>((64 << 10) + 8 * (area.ByteSizeLong() + std::abs(FloorLog2(disc.radius))));
   return SearchPlan(std::make_unique<MinibrotSearch>(
                         SearchArea{std::move(disc.re), std::move(disc.im), std::move(disc.radius),
-                                   static_cast<uint32_t>(limits.max_iterations), kMaxSizeBits}),
-                    limits.max_iterations);
+                                   static_cast<uint32_t>(max_period), kMaxSizeBits, request.copies_only()}),
+                    limits.max_iterations, bytes);
 }
 
-SearchPlan::SearchPlan(std::unique_ptr<MinibrotSearch> search, int64_t max_iterations)
-    : search_(std::move(search)), max_iterations_(max_iterations) {}
+SearchPlan::SearchPlan(std::unique_ptr<MinibrotSearch> search, int64_t max_iterations, int64_t bytes)
+    : search_(std::move(search)), max_iterations_(max_iterations), bytes_(bytes) {}
 SearchPlan::SearchPlan(SearchPlan&&) noexcept = default;
 SearchPlan& SearchPlan::operator=(SearchPlan&&) noexcept = default;
 SearchPlan::~SearchPlan() = default;
 
 bool SearchPlan::Advance() { return search_->Advance(); }
+
+v1::SearchProgress SearchPlan::progress() const {
+  const SearchProgress progress = search_->progress();
+  v1::SearchProgress message;
+  message.set_period(progress.steps);
+  message.set_refined(progress.refined);
+  return message;
+}
 
 absl::StatusOr<Minibrot> SearchPlan::Result() const {
   const std::optional<Nucleus>& nucleus = search_->result();
@@ -73,7 +86,7 @@ absl::StatusOr<Minibrot> SearchPlan::Result() const {
   found.set_im(format(nucleus->im));
   found.set_size(FormatDecimal(nucleus->size, 4));
   found.set_radius(FormatDecimal(radius, 4));
-  found.set_iterations(std::min(iterations, max_iterations_));
+  schema::SetIterations(found, std::min(iterations, max_iterations_));
   found.set_bulb(nucleus->bulb);
   return found;
 }

@@ -19,9 +19,6 @@ using Minibrot = v1::FindMinibrotResponse;
 // Not thread-safe.
 class SearchPlan {
  public:
-  // Its area as fractions of at most 40 KiB, and a few dozen numbers of at most 4 KiB.
-  static constexpr int64_t kBytes = 256 << 10;
-
   // An error is INVALID_ARGUMENT.
   static absl::StatusOr<SearchPlan> Create(v1::FindMinibrotRequest request,
                                            const PlanLimits& limits);
@@ -29,17 +26,23 @@ class SearchPlan {
   SearchPlan& operator=(SearchPlan&&) noexcept;
   ~SearchPlan();
 
+  // Its memory: a few dozen numbers, with twice the digits of its area.
+  int64_t bytes() const { return bytes_; }
+
   // Works for under a millisecond. Returns true when the search has ended.
   bool Advance();
 
-  // Then this gives the minibrot, or NOT_FOUND.
+  v1::SearchProgress progress() const;
+
+  // Once it has ended, this gives the minibrot, or NOT_FOUND.
   absl::StatusOr<Minibrot> Result() const;
 
  private:
-  SearchPlan(std::unique_ptr<MinibrotSearch> search, int64_t max_iterations);
+  SearchPlan(std::unique_ptr<MinibrotSearch> search, int64_t max_iterations, int64_t bytes);
 
   std::unique_ptr<MinibrotSearch> search_;
   int64_t max_iterations_;
+  int64_t bytes_;
 };
 
 }  // namespace mandel

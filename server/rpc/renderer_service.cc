@@ -1,6 +1,8 @@
 #include "server/rpc/renderer_service.h"
 
 #include <chrono>
+#include <memory>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -35,7 +37,7 @@ v1::RenderInfo InfoOf(const RenderReport& report) {
   info.mutable_devices()->Assign(report.devices.begin(), report.devices.end());
   // The proto has the same values in the same order, after an unspecified 0.
   info.set_number_type(static_cast<v1::NumberType>(static_cast<int>(report.number_type) + 1));
-  info.set_iterations(report.iterations);
+  schema::SetIterations(info, report.iterations);
   info.set_pixel_version(kPixelVersion);
   info.set_cached(report.cached);
   info.set_undecided(report.undecided);
@@ -45,7 +47,7 @@ v1::RenderInfo InfoOf(const RenderReport& report) {
   return info;
 }
 
-// A call with one reply.
+// A call that has as long as a tile.
 class UnaryCall : public Call {
  public:
   using Call::Call;
@@ -111,6 +113,75 @@ class MinibrotCall final : public UnaryCall {
       Hold(service_.engine.FindMinibrot(std::move(plan), reply, record_.caller));
     });
   }
+};
+
+// At any time it waits for exactly one thing: a write, or news from the search.
+class FollowCall final : public UnaryCall {
+ public:
+  using UnaryCall::UnaryCall;
+
+ private:
+  using News = absl::StatusOr<v1::FollowSearchResponse>;
+
+  // Keeps the latest news until the call is ready for it. The search may outlast the call.
+  class Mailbox {
+   public:
+    void Post(News news) {
+      Lock lock(mutex_);
+      if (closed_) return;
+      closed_ = !news.ok() || news->has_found();
+      news_ = std::move(news);
+      Deliver(lock);
+    }
+    void Await(FollowCall& call) {
+      Lock lock(mutex_);
+      reader_ = &call;
+      Deliver(lock);
+    }
+
+   private:
+    void Deliver(Lock& lock) MANDEL_REQUIRES(mutex_) {
+      if (reader_ == nullptr || !news_) return;
+      FollowCall& call = *std::exchange(reader_, nullptr);
+      const News news = *std::exchange(news_, std::nullopt);
+      lock.unique_lock::unlock();
+      if (!news.ok()) return call.End(news.status());
+      news->has_found() ? call.Reply(*news) : call.Send(*news);
+    }
+
+    Mutex mutex_;
+    std::optional<News> news_ ABSL_GUARDED_BY(mutex_);
+    FollowCall* reader_ ABSL_GUARDED_BY(mutex_) = nullptr;
+    bool closed_ ABSL_GUARDED_BY(mutex_) = false;
+  };
+
+  void Serve() override {
+    v1::FindMinibrotRequest request;
+    if (!TakeRequest(request)) return;
+    Prepare(std::move(request), Lane::kFrame, SearchPlan::Create,
+            [this](SearchPlan plan) { Start(std::move(plan)); });
+  }
+
+  void Start(SearchPlan plan) {
+    const auto on_end = [mailbox = mailbox_](const absl::StatusOr<Minibrot>& found) {
+      if (!found.ok()) return mailbox->Post(found.status());
+      v1::FollowSearchResponse message;
+      *message.mutable_found() = *found;
+      mailbox->Post(message);
+    };
+    const auto on_progress = [mailbox = mailbox_](v1::SearchProgress progress) {
+      v1::FollowSearchResponse message;
+      *message.mutable_progress() = std::move(progress);
+      mailbox->Post(message);
+    };
+    LimitTime();
+    Hold(service_.engine.FindMinibrot(std::move(plan), on_end, record_.caller, on_progress));
+    OnSent();
+  }
+
+  void OnSent() override { std::shared_ptr(mailbox_)->Await(*this); }
+
+  const std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
 };
 
 // At any time it waits for exactly one thing: a write, or a piece from the engine.
@@ -200,6 +271,7 @@ std::unique_ptr<grpc::Service> NewRendererService(Service& service, OpenCalls& o
   add(std::type_identity<TileCall>(), "/mandel.v1.Renderer/RenderTile", Route::kTile);
   add(std::type_identity<FrameCall>(), "/mandel.v1.Renderer/RenderFrame", Route::kFrame);
   add(std::type_identity<MinibrotCall>(), "/mandel.v1.Renderer/FindMinibrot", Route::kMinibrot);
+  add(std::type_identity<FollowCall>(), "/mandel.v1.Renderer/FollowSearch", Route::kMinibrot);
   add(std::type_identity<InfoCall>(), "/mandel.v1.Renderer/GetServerInfo", Route::kInfo);
   return renderer;
 }

@@ -27,7 +27,7 @@ LogEntry EntryOf(const RequestRecord& request, Duration time, absl::LogSeverity 
                      {"bytes", request.sent_bytes},
                      {"ms", Milliseconds(time)}}};
   if (const auto& cost = request.cost) {
-    entry.fields.insert(entry.fields.end(), {{"iterations", int64_t{cost->iterations}},
+    entry.fields.insert(entry.fields.end(), {{"iterations", static_cast<int64_t>(cost->iterations)},
                                              {"queue_ms", Milliseconds(cost->queue_time)},
                                              {"compute_ms", Milliseconds(cost->compute_time)},
                                              {"encode_ms", Milliseconds(cost->encode_time)}});

@@ -49,7 +49,7 @@ uint64_t NewRequestId();
 
 struct RequestRecord {
   struct Cost {
-    uint32_t iterations = 0;
+    uint64_t iterations = 0;
     Duration queue_time = {};
     Duration compute_time = {};
     Duration encode_time = {};

@@ -63,6 +63,7 @@ cc_unit(
         "//tests/e2e:requests",
         "//tests/engine:rig",
         "//tests/http:peer",
+        "//tests/oracle:exact_view",
         "//tests/oracle:picture",
         "//tests/oracle:reference_cases",
         "//tests/rig:process",

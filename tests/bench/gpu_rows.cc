@@ -95,7 +95,7 @@ KernelRun RunOurKernel(int side) {
           batch.entries[batch.size++] = {.slot = patch, .index = patch, .sampling = whole};
       entry.sampling.rect = {patch * columns % side, patch * columns / side * rows, columns, rows};
       if (batch.size < cuda::kMaxBatch && patch + 1 < patches) continue;
-      Must(cuda::LaunchIterate(batch, whole.limit, arrays, streams[patch / cuda::kMaxBatch]));
+      Must(cuda::LaunchIterate(batch, whole.low_limit(), arrays, streams[patch / cuda::kMaxBatch]));
       batch.size = 0;
     }
   });

@@ -67,7 +67,7 @@ absl::Status Measure(const Choices& choices) {
   Rows rows;
   for (const Rows& group :
        choices.gpu ? std::vector<Rows>{GpuRows(setup)}
-                   : std::vector{KernelRows(), DeepRows(), ServiceRows(setup), FairnessRows(setup),
+                   : std::vector{KernelRows(), DeepRows(), ServiceRows(setup), HardRows(setup), FairnessRows(setup),
                                  HttpRows(setup), HostRows(setup)}) {
     for (const Row& row : group) {
       if (absl::StrContains(row.title, choices.filter)) rows.push_back(row);
@@ -87,7 +87,10 @@ absl::Status Run(Choices choices) {
   setup.server = {choices.programs + "/mandel-server"};
   setup.mandel = {choices.programs + "/mandel"};
   setup.load = {choices.programs + "/mandel-load"};
-  if (!choices.baseline.empty()) setup.baseline_mandel = {choices.baseline + "/bin/mandel"};
+  if (!choices.baseline.empty()) {
+    setup.baseline_server = {choices.baseline + "/bin/mandel-server"};
+    setup.baseline_mandel = {choices.baseline + "/bin/mandel"};
+  }
   // Counting creates no context.
   if (choices.gpu) RETURN_IF_ERROR(cuda::CountGpus().status());
   setup.scratch_folder = std::filesystem::temp_directory_path() / "mandel-bench-XXXXXX";
@@ -117,7 +120,7 @@ int main(int argc, char** argv) {
                   cli::ReadSwitch(choices.gpu)},
                  {"--gpu-side", "N", "The side of their frames (default 4096)",
                   cli::ReadInto(parse_side, choices.setup.gpu_side)},
-                 {"--baseline", "PREFIX", "Another install, whose `mandel` to compare with",
+                 {"--baseline", "PREFIX", "Another install to compare with",
                   cli::ReadText(choices.baseline)},
                  {"--measure", "NAME", "Take just this measurement, once, and print it",
                   cli::ReadText(choices.measure)},

@@ -18,7 +18,8 @@ struct Setup {
   Arguments server;
   Arguments mandel;
   Arguments load;
-  // The `mandel` of another install to compare with, if there is one.
+  // Of another install to compare with, if there is one.
+  std::optional<Arguments> baseline_server;
   std::optional<Arguments> baseline_mandel;
   std::string scratch_folder;
   int cores = 1;

@@ -15,6 +15,7 @@ Rows KernelRows();
 Rows DeepRows();
 // Through the real server, on the CPU.
 Rows ServiceRows(const Setup& setup);
+Rows HardRows(const Setup& setup);
 Rows FairnessRows(const Setup& setup);
 // Under wrk, beside nginx.
 Rows HttpRows(const Setup& setup);

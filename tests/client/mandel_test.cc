@@ -115,7 +115,7 @@ TEST_F(MandelTest, BadUsageExitsWith2AndNamesItsCause) {
       {"mandel frame --bounds -2,0,47,-1,1 -o out", "--bounds must be four"},
       {kFrame + "-o out --bounds 0,1,0,1", "--bounds cannot go with"},
       {kFrame + "-o out --offset -0,75", "--offset must be"},
-      {kFrame + "-o out --iterations 4294967297", "--iterations must be"},
+      {kFrame + "-o out --iterations 1e30", "--iterations must be"},
       {kFrame + "-o out --region 1,2,3", "--region must be"},
       {kFrame + "-o out --timeout 0", "--timeout must be"},
       {kFrame + "-o out --format '\x1b[2J'", R"(png, png8, counts, not "\x1b[2J")"},

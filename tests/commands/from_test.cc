@@ -120,6 +120,29 @@ TEST_F(FromTest, FindSaysWhenItHasFoundABulb) {
   EXPECT_THAT(Run("mandel find --re -1.75 --im 0 --radius 0.01").out, HasSubstr("A minibrot of"));
 }
 
+TEST_F(FromTest, FindSteersByPixelAndStopsPartway) {
+  const std::string find = "mandel find --re -0.75 --im 0 --radius 1.5 --size 400x300 ";
+  EXPECT_THAT(Run(find + "--at 99,149").out, HasSubstr("A minibrot of period 3 "));
+  EXPECT_THAT(Run(find + "--at 262,75").out, HasSubstr(" --im 0.74486"));
+  EXPECT_THAT(Run(find + "--at 262,75 --flip").out, HasSubstr(" --im -0.74486"));
+  EXPECT_THAT(Run(find + "--at 400,0"), Exits(2, "--at must be a pixel of the view"));
+  EXPECT_THAT(Run("mandel find --re 0 --im 1 --radius 1e-100 --partway 0.5").out,
+              HasSubstr(" --radius 2.11"));
+  EXPECT_THAT(Run("mandel find --re -1.3 --im 0.05 --radius 0.2 --copies-only").out,
+              HasSubstr("A minibrot of"));
+}
+
+TEST_F(FromTest, WideLimitsAndLongCoordinatesComeBackFromAPicture) {
+  folder_.Write("long.kfr", "Re: 0." + std::string(399'000, '0') +
+                                "1\nIm: 1\nZoom: 1e40\nIterations: 1000000000000000\n");
+  ASSERT_THAT(Run("mandel frame --from long.kfr --size 8 -o a.png"), Exits(0, ""));
+  EXPECT_THAT(folder_.Read("a.png"), HasSubstr(R"("iterations":1000000000000000,)"));
+  ASSERT_THAT(Run("mandel frame --from a.png -o b.png"), Exits(0, ""));
+  EXPECT_TRUE(folder_.Read("a.png") == folder_.Read("b.png"));
+  EXPECT_THAT(Run("mandel frame --from a.png --format counts -o c"), Exits(2, "below 2^32"));
+  EXPECT_THAT(Run("mandel frame --from a.png --iterations 2e15 -o c"), Exits(2, "from 1 to 1000000000000000"));
+}
+
 TEST_F(FromTest, FindSavesTheViewThatItPrints) {
   const Ending found = Run("mandel find --re 0 --im 1 --radius 1e-100 -o place.kfr");
   ASSERT_THAT(found, Exits(0, ""));

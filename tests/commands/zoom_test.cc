@@ -249,7 +249,7 @@ TEST_F(ZoomTest, WhatCannotWorkIsExplainedBeforeAnyRendering) {
     EXPECT_THAT(Run(kZoom + flags, server.address()), Exits(2, message)) << flags;
   }
   EXPECT_THAT(server.calls(), IsEmpty());
-  EXPECT_THAT(Run(kZoom + "--radius 1e-9999 -o a"), Exits(2, "too deep"));
+  EXPECT_THAT(Run(kZoom + "--radius 1e-300100 -o a"), Exits(2, "too deep"));
   EXPECT_THAT(folder_.Names(), IsEmpty());
 }
 

@@ -22,8 +22,10 @@ cc_library(
     srcs = ["conformance_test.cc"],
     visibility = ["//tests/gpu:__pkg__"],
     deps = [
+        "//formats",
         "//server/devices:open_devices",
         "//tests/engine:rig",
+        "//tests/oracle:picture",
         "@conda//:gtest_main",
         "@conda//:hwy",
     ],

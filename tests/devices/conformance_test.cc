@@ -1,23 +1,27 @@
 // A GPU gives the CPU's bytes. These tests run on the emulator, and on real cards in the GPU check.
 
+#include <gmpxx.h>
 #include <hwy/targets.h>
 
 #include <algorithm>
 #include <list>
+#include <numbers>
 #include <random>
 #include <string>
 #include <vector>
 
+#include "formats/decimal.h"
 #include "gtest/gtest.h"
 #include "server/devices/open_devices.h"
 #include "tests/engine/rig.h"
+#include "tests/oracle/picture.h"
 
 namespace mandel {
 namespace {
 
 std::unique_ptr<Engine> Open(const std::string& devices, int streams, int threads = 2) {
   absl::StatusOr<OpenedDevices> opened =
-      OpenDevices(devices, {.streams = streams, .memory_bytes = int64_t{streams} << 25});
+      OpenDevices(devices, {.streams = streams, .memory_bytes = int64_t{streams} << 27});
   EXPECT_TRUE(opened.ok()) << opened.status();
   if (!opened.ok()) return nullptr;
   return std::make_unique<Engine>(Engine::Options{.threads = threads}, std::move(opened->devices));
@@ -148,6 +152,8 @@ std::vector<FrameSpec> VeryDeepViews() {
            .width = 41,
            .height = 37,
            .options = {.iterations = 90'000}},
+          // Its reference is long enough to be compressed.
+          View("0.25000000009", "0", "1e-14", 5, 3, {.iterations = 400'000}),
           View("0", "1", "1e-1000", 33, 21),
           View("-2", "0", "1e-330", 17, 16),
           View("-1.940276585906", "-0.000150634301", "1e-12", 67, 45, {.iterations = 3000}),
@@ -158,6 +164,56 @@ TEST(GpuDeepTest, VeryDeepViewsGiveTheCpusBytes) {
   const auto engine = Open("cuda", 2);
   ASSERT_TRUE(engine);
   for (const FrameSpec& frame : VeryDeepViews()) ExpectCpusResult(frame, RenderOn(*engine, frame));
+}
+
+TEST(GpuWideTest, LimitsPastThirtyTwoBitsGiveTheCpusBytesInEveryLook) {
+  const auto engine = Open("cuda", 2);
+  ASSERT_TRUE(engine);
+  for (RenderOptions options : EveryLook()) {
+    options.iterations = options.format == Format::kCounts ? UINT32_MAX : kMaxIterationLimit;
+    for (FrameSpec frame : {View("-0.6", "0.3", "1.3", 13, 9), VeryDeepViews().front()}) {
+      frame.options = options;
+      frame.width = 13;
+      frame.height = 9;
+      ExpectCpusResult(frame, RenderOn(*engine, frame));
+    }
+  }
+}
+
+// Just outside the cusp of a minibrot of period P, at 1/4 + e in its own plane, the count is
+// P pi / sqrt(e). A pixel is black unless its count is below the limit.
+TEST(GpuWideTest, CountAboveThirtyTwoBitsIsThatWhichPiGives) {
+  SearchPlan search = SearchPlan::Create(SearchAround({"-1.7499999", "0", "1e-70"}), {}).value();
+  while (!search.Advance()) {
+  }
+  const Minibrot copy = search.Result().value();
+  constexpr int kBits = 1024;
+  mpf_class nucleus(copy.re(), kBits), scale(0, kBits);
+  for (int pass = 0; pass < 3; ++pass) {
+    mpf_class z(nucleus), by_c(1, kBits), by_z1(1, kBits);
+    for (uint32_t step = 1; step < copy.period(); ++step) {
+      by_c = 2 * z * by_c + 1;
+      by_z1 *= 2 * z;
+      z = z * z + nucleus;
+    }
+    nucleus -= z / by_c;
+    scale = 1 / (by_c * by_z1);
+  }
+  constexpr double kCount = 6e9;
+  const mpf_class root(copy.period() * std::numbers::pi / kCount, kBits);
+  const mpf_class c = nucleus + (0.25 + root * root) * scale;
+  const auto text = [](const mpf_class& x) { return FormatDecimal(mpq_class(x), 250); };
+  const auto is_black = [&](Engine& engine, double limit) {
+    const FrameSpec frame = View(text(c), "0", text(abs(scale)), 1, 1,
+                                 {.iterations = static_cast<int64_t>(limit), .palette = "ffffff,ffffff"});
+    return oracle::DecodePng(RenderOn(engine, frame).value().bytes).pixels[0][0] == 0;
+  };
+  for (const char* devices : {"cpu", "cuda"}) {
+    const auto engine = Open(devices, 1);
+    ASSERT_TRUE(engine);
+    EXPECT_TRUE(is_black(*engine, kCount * 0.9999)) << devices;
+    EXPECT_FALSE(is_black(*engine, kCount * 1.0001)) << devices;
+  }
 }
 
 TEST(CpuTargetsTest, EveryInstructionSetGivesTheSameBytesDeepAndInEveryLight) {

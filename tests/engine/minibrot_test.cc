@@ -148,8 +148,62 @@ TEST(MinibrotTest, NoneIsFoundOutsideTheSetOrDeepInsideIt) {
   EXPECT_THAT(Find("-0.3", "0.1", "1e-50"), none);
   EXPECT_THAT(Find("0", "1", "0"),
               StatusIs(absl::StatusCode::kInvalidArgument, testing::StartsWith("radius")));
-  EXPECT_THAT(Find("0", "1", "1e-9900"),
+  EXPECT_THAT(Find("0", "1", "1e-300100"),
               StatusIs(absl::StatusCode::kInvalidArgument, testing::StartsWith("radius")));
+}
+
+TEST(MinibrotTest, BulbsCanBePassedOver) {
+  for (const auto& area : {FrameSpec::Centre{"-1.3", "0.05", "0.2"}, {"-0.12", "0.8", "0.25"}}) {
+    v1::FindMinibrotRequest request = SearchAround(area);
+    ASSERT_TRUE(Find(area.re, area.im, area.radius)->bulb());
+    request.set_copies_only(true);
+    SearchPlan plan = SearchPlan::Create(request, {}).value();
+    while (!plan.Advance()) {
+    }
+    EXPECT_FALSE(plan.Result().value().bulb()) << area.re;
+  }
+}
+
+// The views are of whole copies, and of places on their edges at up to 700 times that scale.
+TEST(MinibrotTest, RandomViewsAroundCopiesHaveTheExactCountsAndNothingInsideEscapes) {
+  constexpr int kSide = 16;
+  std::mt19937 random(17);
+  int stable = 0;
+  for (int round = 0; round < 12; ++round) {
+    const std::string radius = std::format("{}e-{}", 1 + random() % 9, 9 + random() % 12);
+    const Minibrot copy =
+        (round % 2 == 0 ? Find("0", "1", radius) : Find(std::format("-1.9{}", random()), "0", radius)).value();
+    const int64_t far = int64_t{1500} * copy.period();
+    FrameSpec frame = {.view = ViewOf(copy), .width = kSide, .height = kSide,
+                       .options = {.iterations = far, .format = Format::kCounts}};
+    std::vector<uint32_t> counts = DecodeCounts(RenderOnCpu(frame).bytes);
+    // The first pixel inside whose neighbour is not.
+    const auto edge = [&](int from) {
+      for (int i = 0; i < kSide * kSide; ++i) {
+        const int at = (from + i) % (kSide * kSide - 1);
+        if (counts[at] == far && counts[at + 1] < far) return at;
+      }
+      return kSide * kSide / 2;
+    };
+    for (int level = round % 4 * 2; level > 0; --level) {
+      const int at = edge(static_cast<int>(random() % 256));
+      const int row = at / kSide;
+      frame = oracle::ZoomedIn(frame, at % kSide + 0.5, row, 3);
+      counts = DecodeCounts(RenderOnCpu(frame).bytes);
+    }
+    SCOPED_TRACE(MustPlan(frame).record);
+    for (int i = 0; i < 2; ++i) {
+      const int at = edge(static_cast<int>(random() % 256));
+      const int row = at / kSide;
+      EXPECT_EQ(oracle::ExactEscape(frame, at % kSide, row).count == far, counts[at] == far) << at;
+    }
+    for (int at = round; at < kSide * kSide; at += 13) {
+      const auto exact = counts[at] < far / 20 ? oracle::StableCount(frame, at % kSide, at / kSide) : std::nullopt;
+      stable += exact.has_value();
+      EXPECT_EQ(counts[at], exact.value_or(counts[at])) << at;
+    }
+  }
+  EXPECT_GT(stable, 10);
 }
 
 TEST(MinibrotTest, ItsViewShowsTheCopyWithTheExactCounts) {

@@ -36,12 +36,16 @@ class ReferencesTest : public testing::Test {
   std::unique_ptr<Engine> engine_ = EngineOn(std::unique_ptr<Device>(device_));
 };
 
-TEST_F(ReferencesTest, TilesOfABlockShareOneOrbitWhateverTheirSize) {
+TEST_F(ReferencesTest, TilesOfABlockShareOneOrbitWhateverTheirSizeAndLimit) {
   const SubmittedTile first(*engine_, DeepTile(300, 0, 0));
   const SubmittedTile second(*engine_, DeepTile(300, 15, 3, 128));
   const auto reference = AwaitPatch()->patch().reference;
   EXPECT_EQ(AwaitPatch()->patch().reference, reference);
   const SubmittedTile later(*engine_, DeepTile(300, 7, 7));
+  EXPECT_EQ(AwaitPatch()->patch().reference, reference);
+  TileSpec higher = DeepTile(300, 1, 1);
+  higher.options.iterations = 1'000'000'000'000;
+  const SubmittedTile other_limit(*engine_, higher);
   EXPECT_EQ(AwaitPatch()->patch().reference, reference);
   const SubmittedTile next_block(*engine_, DeepTile(300, 16, 0));
   EXPECT_NE(AwaitPatch()->patch().reference, reference);

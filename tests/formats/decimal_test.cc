@@ -41,14 +41,14 @@ TEST(DecimalTest, RefusesAnythingElse) {
 TEST(DecimalTest, KeepsItsLimitsExactly) {
   EXPECT_EQ(ValueOf("-1e6"), "-1000000");
   EXPECT_EQ(ValueOf("-1000000.0000000000000000001"), "must have an absolute value of at most 1e6");
-  EXPECT_TRUE(ParseDecimal("1e-30000").ok());
-  for (const char* text : {"1e-30001", "0e30001", "1e-99999999999999999999999"}) {
-    EXPECT_EQ(ValueOf(text), "must have an exponent from -30000 to 30000");
+  EXPECT_TRUE(ParseDecimal("1e-400000").ok());
+  for (const char* text : {"1e-400001", "0e400001", "1e-99999999999999999999999"}) {
+    EXPECT_EQ(ValueOf(text), "must have an exponent from -400000 to 400000");
   }
-  EXPECT_TRUE(ParseDecimal("." + std::string(16'383, '7')).ok());
-  EXPECT_EQ(ValueOf("." + std::string(16'384, '7')), "must have at most 16384 characters");
-  EXPECT_TRUE(ParseInteger(std::string(16'384, '7')).ok());
-  EXPECT_FALSE(ParseInteger(std::string(16'385, '7')).ok());
+  EXPECT_TRUE(ParseDecimal("." + std::string(399'999, '7')).ok());
+  EXPECT_EQ(ValueOf("." + std::string(400'000, '7')), "must have at most 400000 characters");
+  EXPECT_TRUE(ParseInteger(std::string(400'000, '7')).ok());
+  EXPECT_FALSE(ParseInteger(std::string(400'001, '7')).ok());
 }
 
 TEST(DecimalTest, IntegersAreDecimalAndWhole) {

@@ -94,7 +94,7 @@ TEST(KfrTest, SaysWhatItIgnoresOrRefuses) {
                 {std::string("R\0e\0", 4), "it is not UTF-8 text"},
                 {kKfr + std::string(1 << 20, ' '), "larger than the limit of 1 MiB"}});
   for (const char* zoom :
-       {"0", "-1", "nan", "inf", "1,5", "1e-7", "1e30001", "1e99999999999", ""}) {
+       {"0", "-1", "nan", "inf", "1,5", "1e-7", "1e400001", "1e99999999999", ""}) {
     EXPECT_THAT(Summary(ReadKfr(Replaced(kKfr, "5E113", zoom))), HasSubstr("Zoom must be")) << zoom;
   }
 }
@@ -195,7 +195,7 @@ TEST(PngRecordTest, BoundsAndTilesAlsoGiveACentreAndBadRecordsACause) {
                  R"("bounds":{"left":"-2","right":"0.47","bottom":"0","top":"1.12"})"),
         "-0.765 0.56 0.56 4x5"},
        {Replaced(kFrameRecord, centre,
-                 R"("bounds":{"left":"0","right":"1","bottom":"0","top":"1e-30000"})"),
+                 R"("bounds":{"left":"0","right":"1","bottom":"0","top":"1e-400000"})"),
         "bounds must be further apart"},
        {tile, "0 0.75 0.25 64x64"},
        {Replaced(tile, R"("5")", R"("8")"), "tile.x must be"},

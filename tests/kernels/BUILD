@@ -18,3 +18,13 @@ cc_test(
     name = "kernels_test",
     deps = [":patch_run_tests"],
 )
+
+cc_test(
+    name = "exact_test",
+    size = "small",
+    srcs = ["exact_test.cc"],
+    deps = [
+        "//kernels/exact",
+        "@conda//:gtest_main",
+    ],
+)

@@ -31,7 +31,7 @@ uint32_t PlainColour(const Patch& patch, int x, int y) {
     for (; extra < 64 && scalar::Norm(z) <= 65536; ++extra) z = scalar::Step(z, c);
     fraction = scalar::SmoothFraction<float>(extra, scalar::Norm(z));
   }
-  return scalar::Colour(sampling, patch.paint, patch.colours->data(), count, fraction);
+  return scalar::Colour(sampling, patch.paint, patch.colours->data(), scalar::Count<uint32_t>{count, 0, false}, fraction);
 }
 
 // Around places with every kind of orbit, with sizes and limits on both sides of every block size.
@@ -116,13 +116,27 @@ TEST(CpuArithmeticTest, Log2IsClose) {
   }
 }
 
+TEST(CpuArithmeticTest, WaveGoesOnSteadilyThroughWideCounts) {
+  constexpr double kRate = 1 / 12'345.678;
+  const auto fixed = [](long double turns) { return std::fmod(turns, 1) * 0x1p32L; };
+  const Wave wave = {.coarse_rate = static_cast<uint32_t>(fixed(kRate)),
+                     .fine_rate = static_cast<float>(std::fmod(fixed(kRate), 1)),
+                     .high_rate = static_cast<uint32_t>(fixed(kRate * kLowRange))};
+  const Sampling sampling = {.limit = kMaxIterationLimit};
+  for (uint64_t n = kLowRange - 1; n < kMaxIterationLimit; n = 3 * n + 1) {
+    const scalar::Count<uint32_t> count = {sampling.LowOf(n), sampling.HighOf(n), true};
+    const auto expected = static_cast<uint32_t>(fixed(static_cast<long double>(kRate) * n));
+    EXPECT_LT(std::abs(static_cast<int32_t>(scalar::Phase(wave, count, 0.0F) - expected)), 1 << 20);
+  }
+}
+
 TEST(CpuArithmeticTest, GrayIsExactForEveryLimit) {
-  for (const uint32_t limit : {2U, 3U, 52U, 256U, 1000U, 9'999'991U, kMaxIterationLimit}) {
+  for (const uint32_t limit : {2U, 3U, 52U, 256U, 1000U, 9'999'991U, kLowRange}) {
     for (uint64_t level = 0; level < 255; ++level) {
       const uint64_t first_at_level = (level * (limit - 1) + 254) / 255 + 1;
       for (const uint64_t n : {first_at_level - 1, first_at_level}) {
         if (n == 0 || n >= limit) continue;
-        ASSERT_EQ(scalar::GrayLevel<uint32_t>(limit, false, n, 0.0F), 255 * (n - 1) / (limit - 1));
+        ASSERT_EQ(scalar::GrayLevel<uint32_t>(limit, false, {static_cast<uint32_t>(n), 0, false}, 0.0F), 255 * (n - 1) / (limit - 1));
       }
     }
   }

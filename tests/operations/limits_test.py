@@ -93,7 +93,7 @@ LIMITS = {
     "depth": ("radius", [frame(radius=r) for r in ("2.8e-9867", "2.7e-9867", "2.8e-9868")]),
     "characters": ("16384", [frame(re="3.".ljust(n, "1")) for n in around(16_384)]),
     "magnitude": ("1e6", [frame(re=str(n)) for n in around(10**6)]),
-    "exponent": ("30000", [frame(re=f"1e-{n}") for n in around(30_000)]),
+    "exponent": ("400000", [frame(re=f"1e-{n}") for n in around(400_000)]),
 }
 
 

@@ -73,6 +73,15 @@ def test_health_knows_only_its_own_services(tmp_path: Path) -> None:
         )
 
 
+def test_a_search_reports_its_progress_and_stops_with_its_caller(tmp_path: Path) -> None:
+    with operating(tmp_path) as server, server.channel() as channel:
+        request = pb.FindMinibrotRequest(re="0", im="1", radius="1e-30000")
+        search = pb_grpc.RendererStub(channel).FollowSearch(request)
+        assert next(search).progress.period < next(search).progress.period
+        search.cancel()
+        wait_until(lambda: server.metric("mandel_open_requests ") == 0)
+
+
 def test_keep_alive_outlasts_the_timeout_for_a_stalled_client(tmp_path: Path) -> None:
     assert "(default 10m20s" in " ".join(run(SERVER, "--help").split())
     with operating(tmp_path, "--idle-timeout=200ms", "--keep-alive-timeout=1h") as server:

@@ -22,6 +22,11 @@ cc_embed(
 )
 
 cc_embed(
+    name = "hard_cases",
+    src = "//tests/data:hard.json",
+)
+
+cc_embed(
     name = "shallow_cases",
     src = "//tests/data:shallow.json",
 )
@@ -32,6 +37,7 @@ cc_library(
     hdrs = ["reference_cases.h"],
     deps = [
         ":deep_cases",
+        ":hard_cases",
         ":shallow_cases",
         "//server/plan",
         "//tests/rig:specs",

@@ -6,7 +6,7 @@
 #include "absl/log/absl_check.h"
 
 extern "C" const char shallow_cases_start[], shallow_cases_end[], deep_cases_start[],
-    deep_cases_end[];
+    deep_cases_end[], hard_cases_start[], hard_cases_end[];
 
 namespace mandel::oracle {
 namespace {
@@ -31,10 +31,9 @@ ReferenceCase ReadCase(const nlohmann::json& json) {
   return result;
 }
 
-std::vector<ReferenceCase> ReadCases() {
+std::vector<ReferenceCase> ReadCases(std::initializer_list<std::string_view> files) {
   std::vector<ReferenceCase> cases;
-  for (const std::string_view file : {std::string_view(shallow_cases_start, shallow_cases_end),
-                                      std::string_view(deep_cases_start, deep_cases_end)}) {
+  for (const std::string_view file : files) {
     for (const auto& json : nlohmann::json::parse(file)) cases.push_back(ReadCase(json));
   }
   return cases;
@@ -50,7 +49,12 @@ int ReferenceCase::Mismatches(std::span<const uint32_t> counts) const {
 }
 
 const std::vector<ReferenceCase>& ReferenceCases() {
-  static const std::vector<ReferenceCase> cases = ReadCases();
+  static const std::vector<ReferenceCase> cases = ReadCases({{shallow_cases_start, shallow_cases_end}, {deep_cases_start, deep_cases_end}});
+  return cases;
+}
+
+const std::vector<ReferenceCase>& HardCases() {
+  static const std::vector<ReferenceCase> cases = ReadCases({std::string_view(hard_cases_start, hard_cases_end)});
   return cases;
 }
 

@@ -33,6 +33,8 @@ struct ReferenceCase {
 
 // They are compiled in, so that test programs can be carried to other machines.
 const std::vector<ReferenceCase>& ReferenceCases();
+// These take seconds each.
+const std::vector<ReferenceCase>& HardCases();
 const ReferenceCase& FindCase(std::string_view name);
 
 }  // namespace mandel::oracle

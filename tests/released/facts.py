@@ -52,9 +52,9 @@ class Build:
 
 @contextmanager
 def started(programs: dict[str, Path], chart: Path) -> Iterator[Build]:
-    with serving(
-        programs["mandel-server"], "--devices=cpu", "--cache-mb=0", *ON_FREE_PORTS
-    ) as server:
+    # Messages name the iteration limit, whose default has risen.
+    flags = ["--devices=cpu", "--cache-mb=0", "--max-iterations=10000000"]
+    with serving(programs["mandel-server"], *flags, *ON_FREE_PORTS) as server:
         yield Build(programs, chart, server)
 
 

@@ -113,7 +113,6 @@ REQUESTS = [
         for query in [
             "bounds=0,1,0,1",
             "radius=0",
-            "radius=1e-20000",
             "re=0,5",
             "size=0x8",
             "width=-1",

@@ -7,6 +7,8 @@ import type { Camera, Size } from "../geometry/camera.ts";
 import { type Address, Grid, isInWorld, TILE_SIDE } from "../geometry/grid.ts";
 import { COUNTS_SIDE, type Server } from "../network/server.ts";
 
+/** It raises no limit above this, at which a tile may already take minutes. */
+const MOST = 1e7;
 /** The share of the screen that may be black for want of iterations. */
 const NEGLIGIBLE = 0.005;
 /** How many times the present limit a survey goes to. */
@@ -51,7 +53,8 @@ export class AutoLimit {
   ): Promise<number> {
     const lacksDetail = undecided > NEGLIGIBLE;
     if (!lacksDetail && this.#floor === 0) return limit;
-    const most = this.#server.info.limits.max_iterations;
+    const most = Math.min(this.#server.info.limits.max_iterations, Math.max(limit, MOST));
+    if (limit > 2 ** 32 - 1) return limit; // The survey's counts have 32 bits.
     const reach = lacksDetail ? Math.min(limit * REACH, most) : limit;
     const needed = neededLimit(await this.#survey(camera, screen, reach, signal), reach);
     signal.throwIfAborted();

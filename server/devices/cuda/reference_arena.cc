@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kStagingBytes = 1 << 20;
 constexpr int kTenureInUploads = 8;
 
-// Each array is a whole number of doubles, and each copy begins on a cache line.
+// Each copy begins on a cache line.
 size_t Footprint(const Reference& reference) { return (reference.bytes() + 127) / 128 * 128; }
 
 }  // namespace
@@ -97,10 +97,15 @@ absl::StatusOr<ReferenceArena::Lease> ReferenceArena::Acquire(
   if (!start) return nullptr;
   size_t offset = *start;
   const Clock::time_point began = Clock::now();
-  ASSIGN_OR_RETURN(copy.view.orbit, Upload(reference->orbit, offset, stream));
-  ASSIGN_OR_RETURN(copy.view.margins, Upload(reference->margins, offset, stream));
-  ASSIGN_OR_RETURN(copy.view.stops, Upload(reference->stops, offset, stream));
-  ASSIGN_OR_RETURN(copy.view.skips, Upload(reference->skips, offset, stream));
+  absl::Status status;
+  reference->ForEachArray([&](const auto& array, auto pointer) {
+    mutex_.AssertHeld();
+    if (!status.ok()) return;
+    const auto uploaded = Upload(array, offset, stream);
+    status = uploaded.status();
+    copy.view.*pointer = uploaded.value_or(nullptr);
+  });
+  RETURN_IF_ERROR(status);
   copy.tenure_end = began + (1 + kTenureInUploads) * (Clock::now() - began);
   return Lend(copies_[*start] = std::move(copy));
 }

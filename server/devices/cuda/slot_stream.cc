@@ -41,7 +41,7 @@ struct SlotStream::Started final : Assignment::Progress {
 
   // All that starts again if the patch loses its slot.
   struct Run {
-    uint32_t age = 0;
+    uint64_t age = 0;
     int64_t running_warps = 0;  // 0 once it is iterated.
     int undecided = 0;
     Duration time = {};

@@ -1,0 +1,52 @@
+// Takes some neighbouring deep samples round their minibrot together, each exactly as TakeLaps would.
+
+#if defined(MANDEL_KERNELS_CPU_LAP_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef MANDEL_KERNELS_CPU_LAP_LANES_INL_H_
+#undef MANDEL_KERNELS_CPU_LAP_LANES_INL_H_
+#else
+#define MANDEL_KERNELS_CPU_LAP_LANES_INL_H_
+#endif
+
+#include "kernels/cpu/cohort-inl.h"
+#include "kernels/math/reference.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace mandel::HWY_NAMESPACE {
+
+// One vector of samples. Those that are still busy have all taken the same number of laps.
+struct Lappers {
+  MANDEL_INLINE void Start(const Lap& lap, const ExtendedLanes& delta_c, Lanes lanes) {
+    u = c = LapParameter(SplatExtended(lap.skip.a), SplatExtended(lap.skip.b),
+                         SplatExtended(lap.end.z), delta_c);
+    slope = laps = Splat<Doubles>(1);
+    began = hn::And(lanes, Norm(c) < Splat<Doubles>(lap.most_norm));
+    inside = hn::And(began, InMainBodies(c));
+    busy = hn::AndNot(inside, began);
+  }
+
+  MANDEL_INLINE void TakeLap(Doubles most_norm) {
+    const Doubles norm = Norm(u);
+    busy = hn::And(busy, norm < most_norm);
+    slope = hn::IfThenElse(busy, slope * (Splat<Doubles>(4) * norm), slope);
+    u = IfThenElse(busy, Step(u, c), u);
+    laps = hn::MaskedAddOr(laps, busy, laps, Splat<Doubles>(1));
+  }
+
+  MANDEL_INLINE void EndStretch() {
+    inside = hn::Or(inside, hn::And(busy, IsInside(slope, laps)));
+    busy = hn::AndNot(inside, busy);
+  }
+
+  Complex<Doubles> u;
+  Complex<Doubles> c;
+  Doubles slope;
+  Doubles laps;
+  Lanes began;  // That were near enough to take any.
+  Lanes inside;
+  Lanes busy;  // Once the limit has come, these are spent.
+};
+
+}  // namespace mandel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // MANDEL_KERNELS_CPU_LAP_LANES_INL_H_

@@ -1,0 +1,77 @@
+// The orbit of one point in fixed point, on GMP's lowest layer, with its derivatives in extended
+// floats. Not thread-safe.
+//
+// An error in z_n moves the orbit as a change in c of that error over |dz_n/dz_1| would. So as that
+// derivative grows, each step drops the bits that no longer matter.
+
+#ifndef MANDEL_KERNELS_EXACT_FIXED_ORBIT_H_
+#define MANDEL_KERNELS_EXACT_FIXED_ORBIT_H_
+
+#include <gmpxx.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/math/extended.h"
+
+namespace mandel {
+
+class FixedOrbit {
+ public:
+  // Each step then errs as a change in c of a few times 2^-bits would. It starts at z = 0.
+  FixedOrbit(int64_t bits, const mpq_class& re, const mpq_class& im);
+
+  // z <- z^2 + c. It must not have grown past 2^10, nor c past 2^23.
+  void Step();
+
+  uint32_t steps() const { return steps_; }
+  const scalar::Extended& z() const { return z_; }
+  const scalar::Extended& by_c() const { return by_c_; }    // dz/dc.
+  const scalar::Extended& by_z1() const { return by_z1_; }  // dz/dz1.
+
+  // Whether it has been drawn into a cycle. No orbit of under 2^32 steps lingers so long.
+  bool settled() const { return 2 * by_z1_.exponent < -192; }
+
+  // 4 - |z|^2, with all its digits even when it is tiny.
+  scalar::Extended Margin();
+
+  // A part of z, as an integer times 2^exponent(). It lasts until the next step.
+  struct Part {
+    mpz_t integer;
+  };
+  Part re() const { return View(re_); }
+  Part im() const { return View(im_); }
+  int64_t exponent() const;
+
+ private:
+  // Its magnitude has as many limbs as the orbit ever uses, of which the top `used_` count.
+  struct Real {
+    std::vector<mp_limb_t> limbs;
+    bool negative = false;
+  };
+
+  Real FromRational(const mpq_class& value) const;
+  Part View(const Real& real) const;
+  mp_limb_t* Top(Real& real) const { return real.limbs.data() + size_ - used_; }
+  const mp_limb_t* Top(const Real& real) const { return real.limbs.data() + size_ - used_; }
+  void FitPrecision();
+  void Multiply(const mp_limb_t* a, const mp_limb_t* b, int doublings, Real& product);
+  void Add(const Real& term, Real& sum) const;
+
+  const int64_t bits_;
+  const mp_size_t size_;
+  mp_size_t used_;
+  const Real c_re_;
+  const Real c_im_;
+  Real re_;
+  Real im_;
+  std::vector<mp_limb_t> scratch_;
+  uint32_t steps_ = 0;
+  scalar::Extended z_;
+  scalar::Extended by_c_;
+  scalar::Extended by_z1_ = {1, 0, 0};
+};
+
+}  // namespace mandel
+
+#endif  // MANDEL_KERNELS_EXACT_FIXED_ORBIT_H_

@@ -1,0 +1,29 @@
+// Renormalisation, written once for every device. Included after extended-inl.h.
+//
+// Near a minibrot, one skip spans the whole reference, which is one period long, and then the sample
+// rebases: z <- a z^2 + b delta_c + Z. With u = a z, such a lap is u <- u^2 + c, a step of the
+// Mandelbrot set itself. So it runs in plain doubles, with the set's own shortcuts.
+
+// Laps between tests for the inside of the set.
+inline constexpr int kLapsPerStretch = 8;
+
+// The sample's c in the plane of the minibrot. `end` is the reference's last Z.
+template <class V, class E>
+MANDEL_INLINE Complex<V> LapParameter(const ExtendedOf<V, E>& a, const ExtendedOf<V, E>& b,
+                                      const ExtendedOf<V, E>& end, const ExtendedOf<V, E>& delta_c) {
+  ExtendedOf<V, E> c = Normal(a * (end + b * delta_c));
+  c.exponent = Min(c.exponent, Splat<E>(250));  // Its norm must be finite.
+  return ToDoubles(c);
+}
+
+// The delta and the slope with which a sample at u goes on from the start of the reference.
+template <class V, class E>
+MANDEL_INLINE ExtendedOf<V, E> DeltaAfterLaps(const ExtendedOf<V, E>& inverse_a, const Complex<V>& u) {
+  return Normal(inverse_a * Normal(ExtendedOf<V, E>{u.re, u.im, Splat<E>(0)}));
+}
+template <class V, class E>
+MANDEL_INLINE ExtendedOf<V, E> SlopeAfterLaps(const ExtendedOf<V, E>& a, V slope) {
+  const V most = Splat<V>(0x1p800);
+  const ExtendedOf<V, E> finite = {IfThenElse(slope < most, slope, most), Splat<V>(0), Splat<E>(0)};
+  return Normal(finite * Dot(a, a));
+}
