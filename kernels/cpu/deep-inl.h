@@ -24,7 +24,8 @@ class DeepIteration final : public Iteration {
   DeepIteration(const Sampling& sampling, const Reference& reference, Samples& samples)
       : sampling_(sampling),
         reference_(reference.view()),
-        lap_(reference_, sampling),
+        lap_(Lap::For(reference_, sampling)),
+        laps_in_limit_(lap_.LapsIn(sampling.limit)),
         stride_(samples.stride),
         column_re_(ColumnCoordinates<double>(sampling, samples)),
         sweep_(sampling_, reference_, samples) {}
@@ -90,7 +91,7 @@ class DeepIteration final : public Iteration {
       MANDEL_EACH_VECTOR(i, kGroupVectors) busy = hn::Or(busy, lappers[i].busy);
       return Any(busy);
     };
-    const uint64_t count = std::min<uint64_t>(kLapsPerStretch, lap_.laps_in_limit - laps_);
+    const uint64_t count = std::min<uint64_t>(kLapsPerStretch, laps_in_limit_ - laps_);
     const Doubles most_norm = Splat<Doubles>(lap_.most_norm);
     for (uint64_t lap = 0; lap < count && any_busy(); ++lap) {
       MANDEL_EACH_VECTOR(i, kGroupVectors) lappers[i].TakeLap(most_norm);
@@ -102,7 +103,7 @@ class DeepIteration final : public Iteration {
     std::ranges::copy(lappers, lappers_);
     if (count == kLapsPerStretch && any_busy()) return;
     laps_ = 0;
-    const scalar::Extended inverse_a = Inverse(lap_.skip.a);
+    const scalar::Extended inverse_a = Inverse(lap_.skip->a);
     for (size_t i = 0; i < kGroupVectors; ++i) group_[i].GoOnFrom(lappers[i], lap_, inverse_a);
   }
 
@@ -139,6 +140,7 @@ class DeepIteration final : public Iteration {
   const Sampling sampling_;
   const ReferenceView reference_;
   const Lap lap_;
+  const uint64_t laps_in_limit_;
   const size_t stride_;
   const std::vector<double> column_re_;
   Sweep sweep_;

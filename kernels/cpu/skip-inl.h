@@ -51,10 +51,10 @@ class Skippers {
     End(fates_.spent, hn::RebindMask(DExponent(), lappers.busy));
     const Mask lanes = hn::And(busy_, hn::RebindMask(DExponent(), lappers.began));
     delta_ = IfThenElse(lanes, DeltaAfterLaps(SplatExtended(inverse_a), lappers.u), delta_);
-    slope_ = IfThenElse(lanes, SlopeAfterLaps(SplatExtended(lap.skip.a), lappers.slope), slope_);
+    slope_ = IfThenElse(lanes, SlopeAfterLaps(SplatExtended(lap.skip->a), lappers.slope), slope_);
     z_ = IfThenElse(lanes, delta_, z_);
     w_ = SkipInput(SplatExtended({}), delta_);
-    steps_ = hn::IfThenElseZero(lappers.began, lappers.laps * Splat<Doubles>(lap.end.index));
+    steps_ = hn::IfThenElseZero(lappers.began, lappers.laps * Splat<Doubles>(lap.end->index));
   }
 
   MANDEL_INLINE const ExtendedLanes& delta_c() const { return delta_c_; }

@@ -129,12 +129,22 @@ void BlaTableBuilder::Push(size_t level, const Run& run) {
   if (levels_[level].size() > kSkipsInSight) Join(level, SkipsToJoin(levels_[level], nullptr));
 }
 
+// Two at a time, with the deepest minimum last: a sample that cannot pass it can still skip up to it.
+// NOLINTNEXTLINE(misc-no-recursion): each call has fewer runs.
+BlaTableBuilder::Run BlaTableBuilder::Joined(std::span<const Run> runs) {
+  if (runs.size() == 1) return runs.front();
+  const auto depth = [](const Run& run) { return run.start.z.exponent; };
+  const size_t cut = std::ranges::min_element(runs.subspan(1), {}, depth) - runs.begin();
+  Run run = Joined(runs.first(cut));
+  Extend(run, Joined(runs.subspan(cut)));
+  Keep(run);
+  return run;
+}
+
 void BlaTableBuilder::Join(size_t level, size_t count) {
   std::vector<Run>& runs = levels_[level];
-  Run run = runs.front();
-  for (size_t i = 1; i < count; ++i) Extend(run, runs[i]);
+  const Run run = Joined(std::span(runs).first(count));
   runs.erase(runs.begin(), runs.begin() + count);
-  if (count > 1) Keep(run);
   Push(level + 1, run);
 }
 

@@ -12,6 +12,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "kernels/math/reference.h"
@@ -46,6 +47,7 @@ class BlaTableBuilder {
   void Push(size_t level, const Run& run);
   void JoinSteps(size_t count);
   void Keep(const Run& run);
+  Run Joined(std::span<const Run> runs);
   void Join(size_t level, size_t count);
 
   Reference& reference_;

@@ -45,8 +45,9 @@ inline constexpr uint32_t kMostSkipsCounted = (1 << 24) - 1;
 MANDEL_INLINE void TakeLaps(DeepSample& sample, const ReferenceView& reference, const Sampling& sampling,
                             const Extended& delta_c, uint32_t stretches) {
   using Stage = DeepSample::Stage;
-  const Lap lap(reference, sampling);
-  const Complex<double> c = LapParameter(lap.skip.a, lap.skip.b, lap.end.z, delta_c);
+  const Lap lap = Lap::For(reference, sampling);
+  const uint64_t laps_in_limit = lap.LapsIn(sampling.limit);
+  const Complex<double> c = LapParameter(lap.skip->a, lap.skip->b, lap.end->z, delta_c);
   Complex<double>& u = sample.delta;
   if (sample.steps == 0) {
     if (!(Norm(c) < lap.most_norm)) return void(sample.stage = Stage::kSkipping);
@@ -57,15 +58,15 @@ MANDEL_INLINE void TakeLaps(DeepSample& sample, const ReferenceView& reference, 
   for (; stretches > 0; --stretches) {
     for (int i = 0; i < kLapsPerStretch; ++i) {
       const double norm = Norm(u);
-      if (sample.steps >= lap.laps_in_limit) return void(sample.stage = Stage::kSpent);
+      if (sample.steps >= laps_in_limit) return void(sample.stage = Stage::kSpent);
       if (!(norm < lap.most_norm)) {
-        const Extended delta = DeltaAfterLaps(Inverse(lap.skip.a), u);
-        const Extended slope = SlopeAfterLaps(lap.skip.a, sample.slope);
+        const Extended delta = DeltaAfterLaps(Inverse(lap.skip->a), u);
+        const Extended slope = SlopeAfterLaps(lap.skip->a, sample.slope);
         u = {delta.re, delta.im};
         sample.delta_exponent = delta.exponent;
         sample.slope = slope.re;
         sample.slope_exponent = slope.exponent;
-        sample.steps *= reference.length;
+        sample.steps *= lap.end->index;
         sample.stage = Stage::kSkipping;
         return;
       }

@@ -1,13 +1,13 @@
 // Renormalisation, written once for every device. Included after extended-inl.h.
 //
-// Near a minibrot, one skip spans the whole reference, which is one period long, and then the sample
+// Near a minibrot, one skip from the start of the reference spans its period, and then the sample
 // rebases: z <- a z^2 + b delta_c + Z. With u = a z, such a lap is u <- u^2 + c, a step of the
 // Mandelbrot set itself. So it runs in plain doubles, with the set's own shortcuts.
 
 // Laps between tests for the inside of the set.
 inline constexpr int kLapsPerStretch = 8;
 
-// The sample's c in the plane of the minibrot. `end` is the reference's last Z.
+// The sample's c in the plane of the minibrot. `end` is Z after one period.
 template <class V, class E>
 MANDEL_INLINE Complex<V> LapParameter(const ExtendedOf<V, E>& a, const ExtendedOf<V, E>& b,
                                       const ExtendedOf<V, E>& end, const ExtendedOf<V, E>& delta_c) {

@@ -108,25 +108,42 @@ class OrbitReader {
   uint32_t next_ = 0;  // Waypoint.
 };
 
-// One period of the minibrot in view, as a single step. lap-inl.h has the mathematics.
+// One period of a minibrot, as a single step. lap-inl.h has the mathematics.
 struct Lap {
-  // For the samples of `sampling`.
-  MANDEL_INLINE Lap(const ReferenceView& reference, const Sampling& sampling)
-      : skip(reference.skips[reference.stops->skip]),
-        end(reference.stops[skip.end_stop]),
-        laps_in_limit((sampling.limit + reference.length - 1) / reference.length) {
-    const int32_t radius_exponent = sampling.exponent + sampling.skip_bits - kLeastSkipBits;
-    if (end.index < reference.length || radius_exponent + sampling.skip_bits > skip.c_exponent) return;
+  // The longest whose minibrot is not tiny beside the view of `sampling`, or else the whole orbit.
+  MANDEL_INLINE static Lap For(const ReferenceView& reference, const Sampling& sampling) {
+    for (int32_t next = reference.stops->skip; next >= 0; next = reference.skips[next].shorter) {
+      const Lap lap(reference, sampling, reference.skips[next]);
+      // Skips follow the reference's own laps for less than taking so many would cost.
+      if (lap.end->index < reference.length / 512) break;
+      const bool on_it = lap.skip->a.exponent + lap.end->z.exponent <= 1;
+      if (lap.most_norm > 0 && on_it && lap.radius_exponent <= 4) return lap;
+    }
+    return {reference, sampling, reference.skips[reference.stops->skip]};
+  }
+
+  MANDEL_INLINE Lap(const ReferenceView& reference, const Sampling& sampling, const BlaStep& period)
+      : skip(&period), end(reference.stops + period.end_stop) {
+    const int32_t view_exponent = sampling.exponent + sampling.skip_bits - kLeastSkipBits;
+    radius_exponent = view_exponent + period.a.exponent + period.b.exponent;
+    // Errors move a sample by a share of the minibrot, which may be larger than the view.
+    const int32_t bits = sampling.skip_bits + scalar::Max(-radius_exponent, 0);
+    if (bits > kBits || view_exponent + bits > period.c_exponent) return;
     // The skip must be accurate, its end far from escaping, and u within a double's range.
-    const int32_t accurate = skip.w_exponent - sampling.skip_bits + 2 * skip.a.exponent;
-    const int32_t exponent = scalar::Min(scalar::Min(accurate, skip.a.exponent - 4), 200);
+    const int32_t accurate = period.w_exponent - bits + 2 * period.a.exponent;
+    const int32_t exponent = scalar::Min(scalar::Min(accurate, period.a.exponent - 4), 200);
     if (exponent >= 4) most_norm = scalar::PowerOfTwo(exponent);
   }
 
-  const BlaStep& skip;
-  const Stop& end;
-  const uint64_t laps_in_limit;
-  // A sample takes a lap while |u|^2 is below this. It is 0 if the view has no such minibrot.
+  MANDEL_INLINE uint64_t LapsIn(uint64_t steps) const { return (steps - 1) / end->index + 1; }
+
+  // That are left of a double's, after the rounding errors in a long skip's factors.
+  static constexpr int kBits = 40;
+
+  const BlaStep* skip;
+  const Stop* end;
+  int32_t radius_exponent;  // Of the view, in the plane of the minibrot.
+  // A sample takes a lap while |u|^2 is below this. It is 0 if there is no such minibrot.
   double most_norm = 0;
 };
 
