@@ -19,7 +19,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
+// W is the kind of number that its samples skip in.
+template <class W>
 class DeepIteration final : public Iteration {
+  using Skippers = HWY_NAMESPACE::Skippers<W>;
+
  public:
   DeepIteration(const Sampling& sampling, const Reference& reference, Samples& samples)
       : sampling_(sampling),
@@ -103,7 +107,7 @@ class DeepIteration final : public Iteration {
     std::ranges::copy(lappers, lappers_);
     if (count == kLapsPerStretch && any_busy()) return;
     laps_ = 0;
-    const scalar::Extended inverse_a = Inverse(lap_.skip->a);
+    const scalar::Extended inverse_a = Inverse(lap_.a);
     for (size_t i = 0; i < kGroupVectors; ++i) group_[i].GoOnFrom(lappers[i], lap_, inverse_a);
   }
 

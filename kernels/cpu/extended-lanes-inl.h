@@ -49,8 +49,11 @@ MANDEL_INLINE ExtendedLanes Normal(const ExtendedLanes& x) {
           hn::IfThenElse(is_zero, Splat<Exponents>(scalar::kZeroExponent), x.exponent + shift)};
 }
 
+// clang-format off
 #include "kernels/math/extended-inl.h"
+#include "kernels/math/bla-inl.h"
 #include "kernels/math/lap-inl.h"
+// clang-format on
 
 MANDEL_INLINE Complex<Doubles> SplatComplex(const scalar::Complex<double>& x) {
   return {Splat<Doubles>(x.re), Splat<Doubles>(x.im)};
@@ -58,6 +61,21 @@ MANDEL_INLINE Complex<Doubles> SplatComplex(const scalar::Complex<double>& x) {
 
 MANDEL_INLINE ExtendedLanes SplatExtended(const scalar::Extended& x) {
   return {Splat<Doubles>(x.re), Splat<Doubles>(x.im), Splat<Exponents>(x.exponent)};
+}
+
+// A z, a or b of a reference's table, as the kind of number W that its samples skip in.
+template <class W>
+MANDEL_INLINE W SplatEntry(const scalar::Extended& x) {
+  if constexpr (std::is_same_v<W, ExtendedLanes>) {
+    return SplatExtended(x);
+  } else {
+    return SplatComplex({x.re, x.im});
+  }
+}
+
+MANDEL_INLINE Complex<Doubles> IfThenElse(hn::Mask<DExponent> lanes, const Complex<Doubles>& yes,
+                                          const Complex<Doubles>& no) {
+  return IfThenElse(hn::RebindMask(DDouble(), lanes), yes, no);
 }
 
 MANDEL_INLINE ExtendedLanes IfThenElse(hn::Mask<DExponent> lanes, const ExtendedLanes& yes,

@@ -25,7 +25,9 @@ std::unique_ptr<Iteration> StartIteration(const Patch& patch, Samples& samples) 
     case NumberType::kPerturbation:
       break;
   }
-  return std::make_unique<DeepIteration>(sampling, *patch.reference, samples);
+  const Reference& reference = *patch.reference;
+  if (reference.plain) return std::make_unique<DeepIteration<Complex<Doubles>>>(sampling, reference, samples);
+  return std::make_unique<DeepIteration<ExtendedLanes>>(sampling, reference, samples);
 }
 
 const char* TargetName() { return hwy::TargetName(HWY_TARGET); }

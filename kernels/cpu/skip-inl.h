@@ -19,7 +19,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
-// One vector of samples that are skipping, or have ended.
+// One vector of samples that are skipping in numbers of the kind W, or have ended.
+template <class W>
 class Skippers {
  public:
   using Mask = hn::Mask<DExponent>;
@@ -33,13 +34,12 @@ class Skippers {
   };
 
   MANDEL_INLINE void Start(const ExtendedLanes& delta_c, Mask lanes) {
-    delta_c_ = delta_c;
-    delta_ = a_ = b_ = stop_z_ = SplatExtended({});
-    z_ = SplatExtended({1, 0, -1});
-    slope_ = SplatExtended({1, 0, 0});
+    extended_delta_c_ = delta_c;
+    delta_c_ = As<W>(delta_c);
+    delta_ = z_ = w_ = a_ = b_ = stop_z_ = SplatEntry<W>({});
+    by_z1_ = slope_input_ = SplatEntry<W>({1, 0, 0});
     stop_ = margin_exponent_ = Splat<Exponents>(0);
     steps_ = Splat<Doubles>(0);
-    w_ = SkipInput(stop_z_, delta_);
     busy_ = lanes;
     const Mask none = hn::MaskFalse(DExponent());
     fates_ = {none, none, none, none};
@@ -50,14 +50,14 @@ class Skippers {
     End(fates_.inside, hn::RebindMask(DExponent(), lappers.inside));
     End(fates_.spent, hn::RebindMask(DExponent(), lappers.busy));
     const Mask lanes = hn::And(busy_, hn::RebindMask(DExponent(), lappers.began));
-    delta_ = IfThenElse(lanes, DeltaAfterLaps(SplatExtended(inverse_a), lappers.u), delta_);
-    slope_ = IfThenElse(lanes, SlopeAfterLaps(SplatExtended(lap.skip->a), lappers.slope), slope_);
-    z_ = IfThenElse(lanes, delta_, z_);
-    w_ = SkipInput(SplatExtended({}), delta_);
-    steps_ = hn::IfThenElseZero(lappers.began, lappers.laps * Splat<Doubles>(lap.end->index));
+    delta_ = IfThenElse(lanes, As<W>(DeltaAfterLaps(SplatExtended(inverse_a), lappers.u)), delta_);
+    by_z1_ = IfThenElse(lanes, As<W>(SlopeAfterLaps(SplatExtended(lap.a), lappers.slope)), by_z1_);
+    slope_input_ = IfThenElse(lanes, SlopeInput(by_z1_, delta_), slope_input_);
+    w_ = SkipInput(SplatEntry<W>({}), delta_);
+    steps_ = hn::IfThenElseZero(lappers.began, lappers.laps * Splat<Doubles>(lap.steps));
   }
 
-  MANDEL_INLINE const ExtendedLanes& delta_c() const { return delta_c_; }
+  MANDEL_INLINE const ExtendedLanes& delta_c() const { return extended_delta_c_; }
   MANDEL_INLINE Mask busy_lanes() const { return busy_; }
   MANDEL_INLINE bool busy() const { return Any(busy_); }
 
@@ -67,8 +67,8 @@ class Skippers {
   // Moves the busy lanes to their next stops. One with no skip accurate to `bits` is left to stride.
   MANDEL_INLINE void Choose(const ReferenceView& reference, int32_t bits) {
     at_last_stop_ = hn::MaskFalse(DExponent());
-    const Exponents w_exponent = w_.exponent + Splat<Exponents>(bits);
-    const Exponents c_exponent = delta_c_.exponent + Splat<Exponents>(bits);
+    const Exponents w_exponent = SizeExponent(w_) + Splat<Exponents>(bits);
+    const Exponents c_exponent = extended_delta_c_.exponent + Splat<Exponents>(bits);
     ForEachStop(reference, busy_, [&](const Stop& from, Mask lanes) HWY_ATTR {
       for (int32_t next = from.skip; next >= 0;) {
         const BlaStep& skip = reference.skips[next];
@@ -85,14 +85,16 @@ class Skippers {
 
   MANDEL_INLINE void Jump() {
     delta_ = IfThenElse(busy_, DeltaAfterSkip(a_, b_, w_, delta_c_), delta_);
-    slope_ = IfThenElse(busy_, SlopeAfterSkip(slope_, z_, a_), slope_);
+    by_z1_ = IfThenElse(busy_, SlopeAfterSkip(a_, slope_input_), by_z1_);
     z_ = stop_z_ + delta_;
+    slope_input_ = SlopeInput(by_z1_, z_);
     w_ = SkipInput(stop_z_, delta_);
   }
 
   MANDEL_INLINE void Arrive(const ReferenceView& reference, double limit) {
     if (Any(hn::AndNot(IsFarWithin(margin_exponent_, delta_), busy_))) EndEscaped(reference);
-    End(fates_.inside, IsInside(slope_, z_, MostTurns(reference, steps_)));
+    const Lanes inside = IsInside(Norm(ToDoubles(slope_input_)), MostTurns(reference, steps_));
+    End(fates_.inside, hn::RebindMask(DExponent(), inside));
     End(fates_.spent, hn::RebindMask(DExponent(), steps_ >= Splat<Doubles>(limit)));
     const Mask rebases = hn::And(busy_, hn::Or(at_last_stop_, Cancels(z_, delta_)));
     if (Any(rebases)) Rebase(rebases);
@@ -103,7 +105,7 @@ class Skippers {
   // The rest is for when no lane is busy.
 
   MANDEL_INLINE Orbits ToOrbits(Doubles index) const {
-    return {ToDoubles(delta_), ToDoubles(slope_).re, steps_,
+    return {ToDoubles(delta_), Norm(ToDoubles(by_z1_)), steps_,
             ToDoubles(delta_c_), index};
   }
 
@@ -125,9 +127,9 @@ class Skippers {
 
  private:
   MANDEL_INLINE void Take(const BlaStep& skip, const Stop& from, const Stop& to, Mask lanes) {
-    a_ = IfThenElse(lanes, SplatExtended(skip.a), a_);
-    b_ = IfThenElse(lanes, SplatExtended(skip.b), b_);
-    stop_z_ = IfThenElse(lanes, SplatExtended(to.z), stop_z_);
+    a_ = IfThenElse(lanes, SplatEntry<W>(skip.a), a_);
+    b_ = IfThenElse(lanes, SplatEntry<W>(skip.b), b_);
+    stop_z_ = IfThenElse(lanes, SplatEntry<W>(to.z), stop_z_);
     margin_exponent_ = IfThenElse(lanes, Splat<Exponents>(to.margin_exponent()), margin_exponent_);
     if (to.skip < 0) at_last_stop_ = hn::Or(at_last_stop_, lanes);
     stop_ = IfThenElse(lanes, Splat<Exponents>(skip.end_stop), stop_);
@@ -141,29 +143,30 @@ class Skippers {
 
   HWY_NOINLINE void EndEscaped(const ReferenceView& reference) {
     ForEachStop(reference, busy_, [&](const Stop& stop, Mask lanes) HWY_ATTR {
-      const Lanes escaped = HasEscaped(SplatExtended(stop.z), SplatExtended(stop.margin), delta_);
+      const Lanes escaped = HasEscaped(SplatExtended(stop.z), SplatExtended(stop.margin), ToExtended(delta_));
       End(fates_.escaped, hn::And(lanes, hn::RebindMask(DExponent(), escaped)));
     });
   }
 
   MANDEL_INLINE void Rebase(Mask lanes) {
-    z_ = IfThenElse(lanes, Normal(z_), z_);
-    delta_ = IfThenElse(lanes, z_, delta_);
-    w_ = IfThenElse(lanes, SkipInput(SplatExtended({}), delta_), w_);
+    delta_ = IfThenElse(lanes, Normal(z_), delta_);
+    w_ = IfThenElse(lanes, SkipInput(SplatEntry<W>({}), delta_), w_);
     stop_ = hn::IfThenZeroElse(lanes, stop_);
   }
 
-  ExtendedLanes delta_c_;
-  ExtendedLanes delta_;
-  ExtendedLanes slope_;
-  ExtendedLanes z_;  // This and the next mean nothing in a lane that has ended.
-  ExtendedLanes w_;  // The input of the next skip.
+  ExtendedLanes extended_delta_c_;
+  W delta_c_;
+  W delta_;
+  W by_z1_;
+  W z_;  // This and the two inputs of the next skip mean nothing in a lane that has ended.
+  W w_;
+  W slope_input_;
   Exponents stop_;
   Doubles steps_;
   // The skip that each lane has chosen, and the stop at its end.
-  ExtendedLanes a_;
-  ExtendedLanes b_;
-  ExtendedLanes stop_z_;
+  W a_;
+  W b_;
+  W stop_z_;
   Exponents margin_exponent_;
   Mask at_last_stop_;
 

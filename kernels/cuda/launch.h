@@ -18,7 +18,7 @@ namespace mandel::cuda {
 
 inline constexpr int kMaxBatch = 8;
 inline constexpr size_t kSlotSamples = size_t{256} * 256;
-inline constexpr size_t kOrbitBytes = 48;
+inline constexpr size_t kOrbitBytes = 56;
 inline constexpr size_t kMaxPixelBytes = 4;
 inline constexpr int kWarpThreads = 32;
 

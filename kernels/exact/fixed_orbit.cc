@@ -4,55 +4,34 @@
 #include <cmath>
 #include <utility>
 
+#include "kernels/exact/limbs.h"
+
 namespace mandel {
 namespace {
 
 using scalar::Extended;
 
-constexpr int kLimbBits = GMP_NUMB_BITS;
-static_assert(kLimbBits == 64);
+constexpr int kLimbBits = limbs::kBits;
 // Of the top limb, before the point.
 constexpr int kWholeBits = 24;
 // However large the derivative, z must still fill a double.
 constexpr int64_t kLeastBits = 100;
-// Below this, the whole product is quicker than its top half.
-constexpr mp_size_t kShortProductLimbs = 24;
 
 mp_size_t LimbsFor(int64_t bits) {
-  const mp_size_t limbs = (std::max(bits, kLeastBits) + kWholeBits + kLimbBits - 1) / kLimbBits;
-  return limbs < kShortProductLimbs ? limbs : limbs + 1;  // For the error of TopOfProduct.
-}
-
-// The top n limbs of a b, too small by at most n in the last place, by Mulders' method.
-// NOLINTNEXTLINE(misc-no-recursion): each call is on a quarter of the limbs.
-void TopOfProduct(mp_limb_t* product, const mp_limb_t* a, const mp_limb_t* b, mp_size_t n) {
-  if (n < kShortProductLimbs) return mpn_mul_n(product, a, b, n);
-  const mp_size_t low = n / 4;
-  const mp_size_t high = n - low;
-  mpn_mul_n(product + 2 * low, a + low, b + low, high);
-  mp_limb_t carry = 0;
-  for (const auto& [top, bottom] : {std::pair(a + high, b), std::pair(b + high, a)}) {
-    TopOfProduct(product, top, bottom, low);
-    carry += mpn_add_n(product + n - 1, product + n - 1, product + low - 1, low + 1);
-  }
-  mpn_add_1(product + n + low, product + n + low, high, carry);
-}
-
-// Returns whether a < b.
-bool SubtractMagnitudes(mp_limb_t* difference, const mp_limb_t* a, const mp_limb_t* b, mp_size_t n) {
-  const bool less = mpn_cmp(a, b, n) < 0;
-  mpn_sub_n(difference, less ? b : a, less ? a : b, n);
-  return less;
+  const mp_size_t count = (std::max(bits, kLeastBits) + kWholeBits + kLimbBits - 1) / kLimbBits;
+  return count < limbs::kShortProductLimbs ? count : count + 1;
 }
 
 // Not normal, but within a limb of it.
-Extended Approximate(const mp_limb_t* limbs, mp_size_t n, bool negative) {
+MANDEL_INLINE Extended Approximate(const mp_limb_t* limbs, mp_size_t n, bool negative) {
   mp_size_t top = n - 1;
   while (top > 0 && limbs[top] == 0) --top;
   if (limbs[top] == 0) return {};
-  const double below = top > 0 ? static_cast<double>(limbs[top - 1]) * 0x1p-64 : 0;
-  const double value = static_cast<double>(limbs[top]) + below;
-  return {negative ? -value : value, 0, static_cast<int32_t>((top - n) * kLimbBits + kWholeBits)};
+  // As signed numbers, which convert with no branch.
+  const auto half = [](mp_limb_t limb) { return static_cast<double>(static_cast<int64_t>(limb >> 1)); };
+  const double last_bit = static_cast<int>(limbs[top] & 1) + (top > 0 ? half(limbs[top - 1]) * 0x1p-63 : 0);
+  const double value = (2 * half(limbs[top]) + last_bit) * (1 - 2 * static_cast<int>(negative));
+  return {value, 0, static_cast<int32_t>((top - n) * kLimbBits + kWholeBits)};
 }
 
 }  // namespace
@@ -65,7 +44,7 @@ FixedOrbit::FixedOrbit(int64_t bits, const mpq_class& re, const mpq_class& im)
       c_im_(FromRational(im)),
       re_(FromRational(0)),
       im_(re_),
-      scratch_(4 * size_) {}
+      scratch_(6 * size_) {}
 
 int64_t FixedOrbit::exponent() const { return kWholeBits - used_ * kLimbBits; }
 
@@ -90,48 +69,64 @@ void FixedOrbit::FitPrecision() {
   used_ = needed;
 }
 
-void FixedOrbit::Multiply(const mp_limb_t* a, const mp_limb_t* b, int doublings, Real& product) {
-  mp_limb_t* whole = scratch_.data();
-  TopOfProduct(whole, a, b, used_);
-  const int shift = kWholeBits + doublings;
-  mpn_lshift(Top(product), whole + used_, used_, shift);
-  *Top(product) |= whole[used_ - 1] >> (kLimbBits - shift);
-}
-
-void FixedOrbit::Add(const Real& term, Real& sum) const {
+MANDEL_INLINE void FixedOrbit::Add(const Real& term, Real& sum, auto n) const {
   if (term.negative == sum.negative) {
-    mpn_add_n(Top(sum), Top(sum), Top(term), used_);
-  } else if (SubtractMagnitudes(Top(sum), Top(sum), Top(term), used_)) {
+    limbs::Add(Top(sum), Top(sum), Top(term), n);
+  } else if (limbs::Distance(Top(sum), Top(sum), Top(term), n)) {
     sum.negative = term.negative;
   }
 }
 
-void FixedOrbit::Step() {
+template <class Size>
+void FixedOrbit::Square(Size n, Partner* partner) {
+  // re^2 - im^2 as one product, of the magnitudes' sum and difference.
+  mp_limb_t* const re = Top(re_);
+  mp_limb_t* const im = Top(im_);
+  mp_limb_t* const sum = scratch_.data();
+  mp_limb_t* const difference = sum + size_;
+  limbs::Add(sum, re, im, n);
+  im_.negative ^= re_.negative;
+  re_.negative = limbs::Distance(difference, re, im, n);
+  mp_limb_t* const wholes = difference + size_;
+  const auto find_im = [&] { limbs::Multiply(im, re, im, kWholeBits + 1, wholes, n); };
+  const auto find_re = [&] { limbs::Multiply(sum, sum, difference, kWholeBits, wholes + 2 * size_, n); };
+  if (std::is_integral_v<Size> && partner != nullptr) {
+    partner->Both(find_im, find_re);
+  } else {
+    find_im();
+    find_re();
+  }
+  std::copy_n(sum, mp_size_t{n}, re);
+  Add(c_re_, re_, n);
+  Add(c_im_, im_, n);
+}
+
+template <mp_size_t kCount>
+MANDEL_INLINE void FixedOrbit::SquareFrom(Partner* partner) {
+  if constexpr (kCount > limbs::kMostFew) {
+    Square(used_, partner);
+  } else {
+    used_ == kCount ? Square(limbs::Few<kCount>(), nullptr) : SquareFrom<kCount + 1>(partner);
+  }
+}
+
+MANDEL_WITH_FMA void FixedOrbit::Step(Partner* partner) {
   by_c_ = Normal(Twice(z_) * by_c_ + Extended{1, 0, 0});
   if (steps_++ > 0) by_z1_ = Normal(Twice(z_) * by_z1_);
   FitPrecision();
-  // re^2 - im^2 as one product, of the magnitudes' sum and difference.
-  mp_limb_t* sum = scratch_.data() + 2 * size_;
-  mp_limb_t* difference = sum + size_;
-  mpn_add_n(sum, Top(re_), Top(im_), used_);
-  im_.negative ^= re_.negative;
-  re_.negative = SubtractMagnitudes(difference, Top(re_), Top(im_), used_);
-  Multiply(Top(re_), Top(im_), 1, im_);
-  Multiply(sum, difference, 0, re_);
-  Add(c_re_, re_);
-  Add(c_im_, im_);
+  SquareFrom<2>(partner);
   const Extended im = Approximate(Top(im_), used_, im_.negative);
   z_ = Normal(Approximate(Top(re_), used_, re_.negative) + Extended{0, im.re, im.exponent});
 }
 
-Extended FixedOrbit::Margin() {
+MANDEL_WITH_FMA Extended FixedOrbit::Margin() {
   const double plain = 4 - Norm(ToDoubles(z_));
   if (std::abs(plain) > 0x1p-8) return Normal(Extended{plain, 0, 0});
   // Near the real axis, (2 - |re|)(2 + |re|) - im^2 needs only the first factor exactly.
   mp_limb_t* gap = scratch_.data();
   std::fill_n(gap, used_, 0);
   gap[used_ - 1] = mp_limb_t{2} << (kLimbBits - kWholeBits);
-  const bool beyond = SubtractMagnitudes(gap, gap, Top(re_), used_);
+  const bool beyond = limbs::Distance(gap, gap, Top(re_), used_);
   const Extended across = Normal(Normal(Approximate(gap, used_, beyond)) *
                                  Extended{2 + std::abs(ToDoubles(z_).re), 0, 0});
   const Extended im = Normal(Approximate(Top(im_), used_, false));

@@ -12,7 +12,15 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/exact/partner.h"
 #include "kernels/math/extended.h"
+
+// Compiles a function a second time for CPUs on which each Fma is one instruction, and not a call.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define MANDEL_WITH_FMA [[gnu::target_clones("fma", "default")]]
+#else
+#define MANDEL_WITH_FMA
+#endif
 
 namespace mandel {
 
@@ -22,7 +30,9 @@ class FixedOrbit {
   FixedOrbit(int64_t bits, const mpq_class& re, const mpq_class& im);
 
   // z <- z^2 + c. It must not have grown past 2^10, nor c past 2^23.
-  void Step();
+  void Step(Partner* partner = nullptr);
+  // Whether its products are so long that a partner would speed them up.
+  bool wants_partner() const { return used_ >= 160; }
 
   uint32_t steps() const { return steps_; }
   const scalar::Extended& z() const { return z_; }
@@ -55,8 +65,12 @@ class FixedOrbit {
   mp_limb_t* Top(Real& real) const { return real.limbs.data() + size_ - used_; }
   const mp_limb_t* Top(const Real& real) const { return real.limbs.data() + size_ - used_; }
   void FitPrecision();
-  void Multiply(const mp_limb_t* a, const mp_limb_t* b, int doublings, Real& product);
-  void Add(const Real& term, Real& sum) const;
+  void Add(const Real& term, Real& sum, auto n) const;
+  template <class Size>
+  void Square(Size n, Partner* partner);
+  // Square, with `used_` as a constant if it is a few, and at least kCount.
+  template <mp_size_t kCount>
+  void SquareFrom(Partner* partner);
 
   const int64_t bits_;
   const mp_size_t size_;

@@ -17,6 +17,23 @@ constexpr double kLeastPlainMargin = 0x1p-11;
 constexpr int64_t kLeastBytesAWholeStep = 45;
 constexpr int64_t kLeastBytesALaterStep = 3;
 
+// Samples skip in plain doubles if the radius is above this. A skip's factors are then below 2^900, and
+// whatever underflows is lost beside delta_c.
+constexpr int32_t kLeastPlainExponent = -750;
+
+void MakePlain(Reference& reference) {
+  const auto flatten = [](scalar::Extended& x) {
+    const scalar::Complex<double> plain = ToDoubles(x);
+    x = {plain.re, plain.im, 0};
+  };
+  for (Stop& stop : reference.stops) flatten(stop.z);
+  for (BlaStep& skip : reference.skips) {
+    flatten(skip.a);
+    flatten(skip.b);
+  }
+  reference.plain = true;
+}
+
 }  // namespace
 
 ReferenceBuilder::ReferenceBuilder(const ReferenceSpec& spec)
@@ -33,7 +50,7 @@ void ReferenceBuilder::Step() {
   if (!unkept_) KeepPoint();
 }
 
-void ReferenceBuilder::KeepPoint() {
+MANDEL_WITH_FMA void ReferenceBuilder::KeepPoint() {
   const scalar::Complex<double> z = ToDoubles(point_.z);
   const double margin = ToDoubles(point_.margin).re;
   if (point_.index == 1) reference_.c = z;
@@ -70,6 +87,7 @@ bool ReferenceBuilder::Advance() {
     Step();
     if (IsLongEnough()) {
       if (!unkept_) table_.Finish(point_);
+      if (radius_exponent_ >= kLeastPlainExponent) MakePlain(reference_);
       reference_.waypoints.push_back({.index = UINT32_MAX});
       // n turns take |dz/dz1| down to about n^-2.
       reference_.turns = std::min<double>(scalar::PowerOfTwo((1 - least_by_z1_exponent_) / 2), steps());

@@ -7,6 +7,7 @@ cc_library(
         "scalar.h",
     ],
     textual_hdrs = [
+        "bla-inl.h",
         "colour-inl.h",
         "light-inl.h",
         "orbit-inl.h",

@@ -2,8 +2,8 @@
 // vectors take the same steps and decisions.
 //
 // Near a minibrot, a sample first takes whole laps of it. While its difference from the reference is
-// small, it then skips from stop to stop in extended numbers. When no skip is accurate enough, the
-// difference fits a double, and it goes on in strides.
+// small, it then skips from stop to stop. When no skip is accurate enough, the difference fits a
+// double at any depth, and it goes on in strides.
 
 #ifndef MANDEL_KERNELS_MATH_DEEP_SAMPLE_H_
 #define MANDEL_KERNELS_MATH_DEEP_SAMPLE_H_
@@ -22,10 +22,10 @@ struct DeepSample {
   MANDEL_INLINE bool running() const { return stage <= Stage::kStriding; }
 
   // While it laps, delta is u, and `steps` counts laps. While it skips, delta and slope have these
-  // exponents, and `place` is a stop. Afterwards they are plain doubles, and `place` is an index into
-  // the orbit.
+  // exponents, `slope` is dz/dz1, and `place` is a stop. Afterwards they are plain doubles, and `place`
+  // is an index into the orbit. When it is not skipping, the slope is real.
   Complex<double> delta = {0, 0};
-  double slope = 1;
+  Complex<double> slope = {1, 0};
   int32_t delta_exponent = kZeroExponent;
   int32_t slope_exponent = 0;
   uint64_t steps = 0;
@@ -47,7 +47,7 @@ MANDEL_INLINE void TakeLaps(DeepSample& sample, const ReferenceView& reference, 
   using Stage = DeepSample::Stage;
   const Lap lap = Lap::For(reference, sampling);
   const uint64_t laps_in_limit = lap.LapsIn(sampling.limit);
-  const Complex<double> c = LapParameter(lap.skip->a, lap.skip->b, lap.end->z, delta_c);
+  const Complex<double> c = LapParameter(lap.a, lap.b, lap.end, delta_c);
   Complex<double>& u = sample.delta;
   if (sample.steps == 0) {
     if (!(Norm(c) < lap.most_norm)) return void(sample.stage = Stage::kSkipping);
@@ -60,21 +60,21 @@ MANDEL_INLINE void TakeLaps(DeepSample& sample, const ReferenceView& reference, 
       const double norm = Norm(u);
       if (sample.steps >= laps_in_limit) return void(sample.stage = Stage::kSpent);
       if (!(norm < lap.most_norm)) {
-        const Extended delta = DeltaAfterLaps(Inverse(lap.skip->a), u);
-        const Extended slope = SlopeAfterLaps(lap.skip->a, sample.slope);
+        const Extended delta = DeltaAfterLaps(Inverse(lap.a), u);
+        const Extended slope = SlopeAfterLaps(lap.a, sample.slope.re);
         u = {delta.re, delta.im};
         sample.delta_exponent = delta.exponent;
-        sample.slope = slope.re;
+        sample.slope = {slope.re, slope.im};
         sample.slope_exponent = slope.exponent;
-        sample.steps *= lap.end->index;
+        sample.steps *= lap.steps;
         sample.stage = Stage::kSkipping;
         return;
       }
-      sample.slope *= 4 * norm;
+      sample.slope.re *= 4 * norm;
       u = Step(u, c);
       ++sample.steps;
     }
-    if (IsInside(sample.slope, static_cast<double>(sample.steps))) return void(sample.stage = Stage::kInside);
+    if (IsInside(sample.slope.re, static_cast<double>(sample.steps))) return void(sample.stage = Stage::kInside);
   }
 }
 
@@ -88,72 +88,100 @@ MANDEL_INLINE const BlaStep* ChooseSkip(const ReferenceView& reference, const St
   return nullptr;
 }
 
-// A sample that is skipping, at a stop where it has the value z.
+// A sample that is skipping in numbers of the kind W, at a stop where it has the value z.
+template <class W>
 struct Skipper {
   using Stage = DeepSample::Stage;
 
+  MANDEL_INLINE Skipper(const DeepSample& sample, const ReferenceView& reference)
+      : stop(reference.stops + sample.place),
+        delta(As<W>(Extended{sample.delta.re, sample.delta.im, sample.delta_exponent})),
+        by_z1(As<W>(Extended{sample.slope.re, sample.slope.im, sample.slope_exponent})),
+        z(Entry<W>(stop->z) + delta),
+        steps(sample.steps) {}
+
+  MANDEL_INLINE void Take(const BlaStep& skip, const Stop& end, const W& w, const W& delta_c) {
+    const W a = Entry<W>(skip.a);
+    delta = DeltaAfterSkip(a, Entry<W>(skip.b), w, delta_c);
+    by_z1 = SlopeAfterSkip(a, steps == 0 ? by_z1 : SlopeInput(by_z1, z));
+    steps += end.index - stop->index;
+    stop = &end;
+    z = Entry<W>(end.z) + delta;
+  }
+
   // What becomes of it, now that a skip has brought it here.
   MANDEL_INLINE Stage StageOnArrival(const ReferenceView& reference, uint64_t limit) const {
-    if (!IsFarWithin(stop->margin_exponent(), delta) && HasEscaped(stop->z, stop->margin, delta)) {
+    if (!IsFarWithin(stop->margin_exponent(), delta) &&
+        HasEscaped(stop->z, stop->margin, ToExtended(delta))) {
       return Stage::kEscaped;
     }
-    if (IsInside(slope, z, MostTurns(reference, static_cast<double>(steps)))) return Stage::kInside;
+    // Stops are minima of |Z|, so before the next step the slope is at its peak.
+    const double slope = Norm(ToDoubles(SlopeInput(by_z1, z)));
+    if (IsInside(slope, MostTurns(reference, static_cast<double>(steps)))) return Stage::kInside;
     return steps >= limit ? Stage::kSpent : Stage::kSkipping;
   }
 
   MANDEL_INLINE bool MustRebase() const { return stop->skip < 0 || Cancels(z, delta); }
 
   MANDEL_INLINE void Rebase(const ReferenceView& reference) {
-    delta = z = Normal(z);
+    delta = Normal(z);
     stop = reference.stops;
   }
 
   MANDEL_INLINE void SaveTo(DeepSample& sample, Stage stage, const ReferenceView& reference) const {
-    const bool extended = stage == Stage::kSkipping;
-    sample.delta = extended ? Complex<double>{delta.re, delta.im} : ToDoubles(delta);
-    sample.slope = extended ? slope.re : ToDoubles(slope).re;
-    sample.delta_exponent = delta.exponent;
-    sample.slope_exponent = slope.exponent;
-    sample.place = extended ? static_cast<uint32_t>(stop - reference.stops) : stop->index;
     sample.steps = steps;
     sample.stage = stage;
+    if (stage != Stage::kSkipping) {
+      sample.delta = ToDoubles(delta);
+      sample.slope = {Norm(ToDoubles(by_z1)), 0};
+      sample.place = stop->index;
+      return;
+    }
+    sample.delta = {delta.re, delta.im};
+    sample.slope = {by_z1.re, by_z1.im};
+    sample.place = static_cast<uint32_t>(stop - reference.stops);
+    if constexpr (std::is_same_v<W, Extended>) {
+      sample.delta_exponent = delta.exponent;
+      sample.slope_exponent = by_z1.exponent;
+    } else {
+      sample.delta_exponent = sample.slope_exponent = 0;
+    }
   }
 
   const Stop* stop;
-  Extended delta;
-  Extended slope;
-  Extended z;
+  W delta;
+  W by_z1;
+  W z;
   uint64_t steps;
 };
 
-// Takes up to `turns` skips.
-MANDEL_INLINE void SkipAhead(DeepSample& sample, const ReferenceView& reference,
-                             const Sampling& sampling, const Extended& delta_c, uint32_t turns) {
+template <class W>
+MANDEL_INLINE void SkipAheadIn(DeepSample& sample, const ReferenceView& reference,
+                               const Sampling& sampling, const Extended& delta_c, uint32_t turns) {
   using Stage = DeepSample::Stage;
-  Skipper at = {.stop = reference.stops + sample.place,
-                .delta = {sample.delta.re, sample.delta.im, sample.delta_exponent},
-                .slope = {sample.slope, 0, sample.slope_exponent},
-                .steps = sample.steps};
-  at.z = at.stop->z + at.delta;
+  Skipper<W> at(sample, reference);
   Stage stage = Stage::kSkipping;
   for (; turns > 0 && stage == Stage::kSkipping; --turns) {
-    const Extended w = SkipInput(at.stop->z, at.delta);
+    const W w = SkipInput(Entry<W>(at.stop->z), at.delta);
     const int32_t bits = sampling.skip_bits + ExtraSkipBits(static_cast<double>(sample.skips));
     if (sample.skips < kMostSkipsCounted) ++sample.skips;
-    const BlaStep* skip = ChooseSkip(reference, *at.stop, w.exponent, delta_c.exponent, bits);
+    const BlaStep* skip = ChooseSkip(reference, *at.stop, SizeExponent(w), delta_c.exponent, bits);
     if (skip == nullptr) {
       stage = Stage::kStriding;
       break;
     }
-    at.delta = DeltaAfterSkip(skip->a, skip->b, w, delta_c);
-    at.slope = SlopeAfterSkip(at.slope, at.steps == 0 ? Extended{1, 0, -1} : at.z, skip->a);
-    at.steps += reference.stops[skip->end_stop].index - at.stop->index;
-    at.stop = reference.stops + skip->end_stop;
-    at.z = at.stop->z + at.delta;
+    at.Take(*skip, reference.stops[skip->end_stop], w, As<W>(delta_c));
     stage = at.StageOnArrival(reference, sampling.limit);
     if (stage == Stage::kSkipping && at.MustRebase()) at.Rebase(reference);
   }
   at.SaveTo(sample, stage, reference);
+}
+
+// Takes up to `turns` skips.
+MANDEL_INLINE void SkipAhead(DeepSample& sample, const ReferenceView& reference,
+                             const Sampling& sampling, const Extended& delta_c, uint32_t turns) {
+  reference.plain ? SkipAheadIn<Complex<double>>(sample, reference, sampling, delta_c, turns)
+                  : SkipAheadIn<Extended>(sample, reference, sampling, delta_c, turns);
 }
 
 // The steps of a sample in plain doubles.
@@ -203,7 +231,7 @@ MANDEL_INLINE void Stride(DeepSample& sample, const ReferenceView& reference,
   Walker walker(sample, reference);
   const uint64_t first_step = sample.steps;
   do {
-    if (sample.steps > 0) sample.slope *= walker.norm;
+    if (sample.steps > 0) sample.slope.re *= walker.norm;
     walker.Step(delta_c);
     ++sample.steps;
     if (walker.escaped()) {
@@ -214,9 +242,9 @@ MANDEL_INLINE void Stride(DeepSample& sample, const ReferenceView& reference,
   } while (walker.orbit.place() % kDeepStrideSteps != 0);
   sample.delta = walker.delta;
   sample.place = walker.orbit.place();
-  sample.slope *= SlopeFours(static_cast<uint32_t>(sample.steps - first_step));
+  sample.slope.re *= SlopeFours(static_cast<uint32_t>(sample.steps - first_step));
   if (sample.stage == Stage::kEscaped) return;
-  if (IsInside(sample.slope, MostTurns(reference, static_cast<double>(sample.steps)))) {
+  if (IsInside(sample.slope.re, MostTurns(reference, static_cast<double>(sample.steps)))) {
     sample.stage = Stage::kInside;
   } else if (sample.steps >= limit) {
     sample.stage = Stage::kSpent;

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #include "kernels/math/scalar.h"
 
@@ -46,8 +47,11 @@ MANDEL_INLINE Extended Normal(const Extended& x) {
   return {x.re * scale, x.im * scale, x.exponent + shift};
 }
 
+// clang-format off
 #include "kernels/math/extended-inl.h"
+#include "kernels/math/bla-inl.h"
 #include "kernels/math/lap-inl.h"
+// clang-format on
 
 MANDEL_INLINE Extended Abs(const Extended& x) {
   return Normal({std::sqrt(Dot(x, x).re), 0, x.exponent});

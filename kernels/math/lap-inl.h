@@ -16,14 +16,14 @@ MANDEL_INLINE Complex<V> LapParameter(const ExtendedOf<V, E>& a, const ExtendedO
   return ToDoubles(c);
 }
 
-// The delta and the slope with which a sample at u goes on from the start of the reference.
+// The delta and the dz/dz1 with which a sample at u goes on from the start of the reference.
 template <class V, class E>
 MANDEL_INLINE ExtendedOf<V, E> DeltaAfterLaps(const ExtendedOf<V, E>& inverse_a, const Complex<V>& u) {
-  return Normal(inverse_a * Normal(ExtendedOf<V, E>{u.re, u.im, Splat<E>(0)}));
+  return Normal(inverse_a * ToExtended(u));
 }
 template <class V, class E>
 MANDEL_INLINE ExtendedOf<V, E> SlopeAfterLaps(const ExtendedOf<V, E>& a, V slope) {
   const V most = Splat<V>(0x1p800);
-  const ExtendedOf<V, E> finite = {IfThenElse(slope < most, slope, most), Splat<V>(0), Splat<E>(0)};
-  return Normal(finite * Dot(a, a));
+  const V size = Sqrt(IfThenElse(slope < most, slope, most));
+  return Normal(a * ToExtended(Complex<V>{size, Splat<V>(0)}));
 }

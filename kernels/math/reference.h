@@ -40,6 +40,16 @@ struct BlaStep {
   int32_t shorter = -1;  // The next skip to try from the same stop, if there is one.
 };
 
+// A z, a or b of the table, as the kind of number W that its samples skip in.
+template <class W>
+MANDEL_INLINE W Entry(const scalar::Extended& x) {
+  if constexpr (std::is_same_v<W, scalar::Extended>) {
+    return x;
+  } else {
+    return {x.re, x.im};
+  }
+}
+
 // The first so many steps of an orbit are kept whole, since every sample that rebases reads them. Of
 // the rest there are only waypoints, from which a reader works out the others in doubles.
 inline constexpr uint32_t kWholeSteps = 1 << 18;
@@ -63,6 +73,7 @@ struct ReferenceView {
   // For MostTurns.
   double turns_per_step = 1;
   double turns_at_first = 0;
+  bool plain = false;  // As in Reference.
 };
 
 // Reads an orbit in order, from any place.
@@ -115,33 +126,38 @@ struct Lap {
     for (int32_t next = reference.stops->skip; next >= 0; next = reference.skips[next].shorter) {
       const Lap lap(reference, sampling, reference.skips[next]);
       // Skips follow the reference's own laps for less than taking so many would cost.
-      if (lap.end->index < reference.length / 512) break;
-      const bool on_it = lap.skip->a.exponent + lap.end->z.exponent <= 1;
+      if (lap.steps < reference.length / 512) break;
+      const bool on_it = lap.a.exponent + lap.end.exponent <= 1;
       if (lap.most_norm > 0 && on_it && lap.radius_exponent <= 4) return lap;
     }
     return {reference, sampling, reference.skips[reference.stops->skip]};
   }
 
   MANDEL_INLINE Lap(const ReferenceView& reference, const Sampling& sampling, const BlaStep& period)
-      : skip(&period), end(reference.stops + period.end_stop) {
+      : a(Normal(period.a)),
+        b(Normal(period.b)),
+        end(Normal(reference.stops[period.end_stop].z)),
+        steps(reference.stops[period.end_stop].index) {
     const int32_t view_exponent = sampling.exponent + sampling.skip_bits - kLeastSkipBits;
-    radius_exponent = view_exponent + period.a.exponent + period.b.exponent;
+    radius_exponent = view_exponent + a.exponent + b.exponent;
     // Errors move a sample by a share of the minibrot, which may be larger than the view.
     const int32_t bits = sampling.skip_bits + scalar::Max(-radius_exponent, 0);
     if (bits > kBits || view_exponent + bits > period.c_exponent) return;
     // The skip must be accurate, its end far from escaping, and u within a double's range.
-    const int32_t accurate = period.w_exponent - bits + 2 * period.a.exponent;
-    const int32_t exponent = scalar::Min(scalar::Min(accurate, period.a.exponent - 4), 200);
+    const int32_t accurate = period.w_exponent - bits + 2 * a.exponent;
+    const int32_t exponent = scalar::Min(scalar::Min(accurate, a.exponent - 4), 200);
     if (exponent >= 4) most_norm = scalar::PowerOfTwo(exponent);
   }
 
-  MANDEL_INLINE uint64_t LapsIn(uint64_t steps) const { return (steps - 1) / end->index + 1; }
+  MANDEL_INLINE uint64_t LapsIn(uint64_t limit) const { return (limit - 1) / steps + 1; }
 
   // That are left of a double's, after the rounding errors in a long skip's factors.
   static constexpr int kBits = 40;
 
-  const BlaStep* skip;
-  const Stop* end;
+  scalar::Extended a;
+  scalar::Extended b;
+  scalar::Extended end;  // Z after one period.
+  uint32_t steps;
   int32_t radius_exponent;  // Of the view, in the plane of the minibrot.
   // A sample takes a lap while |u|^2 is below this. It is 0 if there is no such minibrot.
   double most_norm = 0;
@@ -161,7 +177,7 @@ struct Reference {
 
   ReferenceView view() const {
     const uint32_t length = stops.back().index;
-    ReferenceView view = {.c = c, .length = length, .turns_per_step = turns / length, .turns_at_first = turns};
+    ReferenceView view = {.c = c, .length = length, .turns_per_step = turns / length, .turns_at_first = turns, .plain = plain};
     ForEachArray([&view](const auto& array, auto pointer) { view.*pointer = array.data(); });
     return view;
   }
@@ -182,6 +198,8 @@ struct Reference {
   // The most times that it has itself gone round a cycle. A sample that is drawn to one follows it
   // from the start, and so goes round at most so often in each length of it.
   double turns = 1;
+  // Whether its samples can skip in plain doubles. Each z, a and b then has the exponent 0.
+  bool plain = false;
 };
 
 }  // namespace mandel

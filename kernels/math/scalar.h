@@ -44,6 +44,8 @@ MANDEL_INLINE bool And(bool a, bool b) { return a && b; }
 MANDEL_INLINE bool Or(bool a, bool b) { return a || b; }
 MANDEL_INLINE float Floor(float x) { return std::floor(x); }
 MANDEL_INLINE float Sqrt(float x) { return std::sqrt(x); }
+MANDEL_INLINE double Sqrt(double x) { return std::sqrt(x); }
+MANDEL_INLINE double Abs(double x) { return std::fabs(x); }
 
 template <int kBits>
 MANDEL_INLINE uint32_t ShiftLeft(uint32_t x) {
