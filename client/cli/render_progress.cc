@@ -16,8 +16,11 @@ FrameSink RenderProgress::Sink() {
           },
       .on_reference =
           [this](uint32_t steps, uint32_t limit) {
-            bar_.Show(static_cast<double>(steps) / limit,
-                      absl::StrCat("reference orbit, step ", steps));
+            // The orbit may end at any step, and the limit is only the latest.
+            const double share = static_cast<double>(steps) / limit;
+            const std::optional<absl::Duration> left = orbit_time_left_.Update(share, absl::Now());
+            bar_.Show(share, absl::StrCat("reference orbit, step ", steps,
+                                          left ? ", at most " + RoughDuration(*left) + " left" : ""));
           },
   };
 }

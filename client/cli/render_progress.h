@@ -1,4 +1,4 @@
-// The progress bar of a render: its reference orbit, if it has one, and then its pixels with the
+// The progress bar of a render: its reference orbit, if it has one, and then its pixels, each with the
 // time left. Not thread-safe.
 
 #ifndef MANDEL_CLIENT_CLI_RENDER_PROGRESS_H_
@@ -22,6 +22,7 @@ class RenderProgress {
 
  private:
   ProgressBar bar_;
+  TimeLeft orbit_time_left_;
   TimeLeft time_left_;
 };
 

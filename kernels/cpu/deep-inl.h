@@ -101,11 +101,17 @@ class DeepIteration final : public Iteration {
       MANDEL_EACH_VECTOR(i, kGroupVectors) lappers[i].TakeLap(most_norm);
     }
     laps_ += count;
-    if (count == kLapsPerStretch) {
- for (Lappers& vector : lappers) vector.EndStretch();
-}
+    const bool whole = count == kLapsPerStretch;
+    if (whole) {
+      for (Lappers& vector : lappers) vector.EndStretch();
+    }
     std::ranges::copy(lappers, lappers_);
-    if (count == kLapsPerStretch && any_busy()) return;
+    if (whole && any_busy()) {
+      if (const int32_t budget = scalar::CycleBudgetAfter(laps_)) {
+        for (Lappers& vector : lappers_) vector.SeekCycles(budget);
+      }
+      return;
+    }
     laps_ = 0;
     const scalar::Extended inverse_a = Inverse(lap_.a);
     for (size_t i = 0; i < kGroupVectors; ++i) group_[i].GoOnFrom(lappers[i], lap_, inverse_a);

@@ -8,6 +8,7 @@
 #endif
 
 #include "kernels/cpu/cohort-inl.h"
+#include "kernels/math/cycle.h"
 #include "kernels/math/reference.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -34,6 +35,19 @@ struct Lappers {
 
   MANDEL_INLINE void EndStretch() {
     inside = hn::Or(inside, hn::And(busy, IsInside(slope, laps)));
+    busy = hn::AndNot(inside, busy);
+  }
+
+  // One lane at a time, since few get so far, and their periods differ.
+  HWY_NOINLINE void SeekCycles(int32_t budget) {
+    HWY_ALIGN double re[kDoubleLanes], im[kDoubleLanes], found[kDoubleLanes];
+    hn::Store(c.re, DDouble(), re);
+    hn::Store(c.im, DDouble(), im);
+    hn::Store(hn::IfThenElseZero(busy, Splat<Doubles>(1)), DDouble(), found);
+    for (size_t i = 0; i < kDoubleLanes; ++i) {
+      found[i] = found[i] != 0 && scalar::HasAttractingCycle({re[i], im[i]}, budget);
+    }
+    inside = hn::Or(inside, hn::Load(DDouble(), found) > Splat<Doubles>(0));
     busy = hn::AndNot(inside, busy);
   }
 

@@ -42,9 +42,9 @@ ReferenceBuilder::ReferenceBuilder(const ReferenceSpec& spec)
       steps_per_advance_(1 + 65'536 / spec.bits),
       orbit_(spec.bits, mpq_class(spec.re, 16), mpq_class(spec.im, 16)) {}
 
-void ReferenceBuilder::Step() {
+void ReferenceBuilder::Step(Partner* partner) {
   if (!unkept_) table_.AddStep(point_);
-  orbit_.Step();
+  orbit_.Step(partner);
   least_by_z1_exponent_ = std::min(least_by_z1_exponent_, orbit_.by_z1().exponent);
   point_ = {.z = orbit_.z(), .margin = orbit_.Margin(), .index = orbit_.steps()};
   if (!unkept_) KeepPoint();
@@ -82,9 +82,9 @@ bool ReferenceBuilder::IsLongEnough() const {
   return spread || far_out || settled || point_.index >= limit_ + scalar::kMaxExtraSteps;
 }
 
-bool ReferenceBuilder::Advance() {
+bool ReferenceBuilder::Advance(Partner* partner) {
   for (int i = 0; i < steps_per_advance_; ++i) {
-    Step();
+    Step(partner);
     if (IsLongEnough()) {
       if (!unkept_) table_.Finish(point_);
       if (radius_exponent_ >= kLeastPlainExponent) MakePlain(reference_);

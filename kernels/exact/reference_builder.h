@@ -19,7 +19,9 @@ class ReferenceBuilder {
   explicit ReferenceBuilder(const ReferenceSpec& spec);
 
   // Takes a few steps, well under a millisecond's worth. Returns true when the reference is whole.
-  bool Advance();
+  bool Advance(Partner* partner = nullptr);
+  // Whether a partner would speed up the next steps. It never changes the result.
+  bool wants_partner() const { return orbit_.wants_partner(); }
 
   uint32_t steps() const { return point_.index; }
   // The most memory that its arrays take, while one of them moves to a larger place.
@@ -30,7 +32,7 @@ class ReferenceBuilder {
   Reference Take() { return std::move(reference_); }
 
  private:
-  void Step();
+  void Step(Partner* partner);
   void KeepPoint();
   bool IsLongEnough() const;
 

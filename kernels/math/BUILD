@@ -1,6 +1,7 @@
 cc_library(
     name = "math",
     hdrs = [
+        "cycle.h",
         "deep_sample.h",
         "extended.h",
         "reference.h",

@@ -10,6 +10,7 @@
 
 #include <cstdint>
 
+#include "kernels/math/cycle.h"
 #include "kernels/math/extended.h"
 #include "kernels/math/reference.h"
 #include "kernels/math/scalar.h"
@@ -74,7 +75,10 @@ MANDEL_INLINE void TakeLaps(DeepSample& sample, const ReferenceView& reference, 
       u = Step(u, c);
       ++sample.steps;
     }
-    if (IsInside(sample.slope.re, static_cast<double>(sample.steps))) return void(sample.stage = Stage::kInside);
+    if (IsInside(sample.slope.re, static_cast<double>(sample.steps)) ||
+        HasAttractingCycle(c, CycleBudgetAfter(sample.steps))) {
+      return void(sample.stage = Stage::kInside);
+    }
   }
 }
 
@@ -201,15 +205,22 @@ struct Walker {
   }
 
   MANDEL_INLINE void RebaseIfDue() {
-    if (RebaseSlack(norm, delta) < 0 || orbit.place() == length) {
+    if ((MayHaveCancelled() && RebaseSlack(norm, delta) < 0) || orbit.place() == length) {
       delta = z;
       orbit.MoveTo(0);
     }
   }
 
   MANDEL_INLINE bool escaped() const {
-    // The first test spares most steps the load of a margin.
-    return norm >= kSurelyBoundNorm && HasEscaped(orbit.z(), orbit.margin(), z, norm, delta);
+    return MayHaveEscaped() && HasEscaped(orbit.z(), orbit.margin(), z, norm, delta);
+  }
+
+  // These two rule out most steps in integers, which a GPU does many times faster than doubles.
+  MANDEL_INLINE bool MayHaveEscaped() const { return TopBits(norm) >= TopBits(kSurelyBoundNorm); }
+  MANDEL_INLINE bool MayHaveCancelled() const {
+    const int32_t size = Max(TopBits(delta.re), TopBits(delta.im)) >> 20;
+    // |delta|^2 is below 2^(2 exponent + 3), and the slack takes 2^-16 of it.
+    return TopBits(norm) >> 20 <= Max(2 * size - 1023 + 3 - 16, 0);
   }
 
   OrbitReader orbit;

@@ -40,6 +40,13 @@ MANDEL_INLINE int32_t ExponentOf(double x) {
   return static_cast<int32_t>(bits >> 52) - 1023;
 }
 
+// The biased exponent of x and the first 20 bits of its significand, which order sizes as |x| does.
+MANDEL_INLINE int32_t TopBits(double x) {
+  uint64_t bits = 0;
+  memcpy(&bits, &x, sizeof(bits));
+  return static_cast<int32_t>(bits >> 32) & INT32_MAX;
+}
+
 MANDEL_INLINE Extended Normal(const Extended& x) {
   const int32_t shift = ExponentOf(Max(std::fabs(x.re), std::fabs(x.im)));
   if (shift == -1023) return {};

@@ -1,6 +1,7 @@
 #include "server/engine/reference_store.h"
 
 #include <algorithm>
+#include <atomic>
 #include <optional>
 #include <utility>
 
@@ -35,7 +36,11 @@ struct ReferenceStore::Computation {
   const Scheduler::JobPtr job;
   const int64_t most_bytes;                    // That it could ever be given.
   std::vector<std::weak_ptr<Render>> waiters;  // Guarded by the store's mutex.
-  // The rest belongs to the job's one chore.
+  Partner partner;
+  std::atomic_flag led;
+  std::atomic<bool> ended = false;
+  // The rest belongs to the chore that set `led`.
+  bool has_partner = false;
   std::optional<ReferenceBuilder> builder;
   int64_t advances = 0;
   Reservations reservations;
@@ -71,10 +76,7 @@ void ReferenceStore::Supply(const std::shared_ptr<Render>& render, const Referen
     computations_[spec] = computation =
         std::make_shared<Computation>(*this, spec, scheduler_.NewJob(render->account().lane),
                                       admission_.open_bytes() - render->banding().memory_bytes);
-    scheduler_.Post(*computation->job, [this, weak = std::weak_ptr(computation)] {
-      const std::shared_ptr<Computation> wanted = weak.lock();
-      return !wanted || Advance(*wanted);
-    });
+    PostChore(computation);
   }
   std::erase_if(computation->waiters, [](const auto& waiter) { return waiter.expired(); });
   computation->waiters.push_back(render);
@@ -82,12 +84,34 @@ void ReferenceStore::Supply(const std::shared_ptr<Render>& render, const Referen
   render->Await(computation->job, computation);
 }
 
+void ReferenceStore::PostChore(const std::shared_ptr<Computation>& computation) {
+  scheduler_.Post(*computation->job, [this, weak = std::weak_ptr(computation)] {
+    const std::shared_ptr<Computation> wanted = weak.lock();
+    return !wanted || LeadOrHelp(wanted);
+  });
+}
+
+// While its numbers are long, a computation has two chores. Whichever comes first leads, so one that
+// is waiting for a turn holds nothing up.
+bool ReferenceStore::LeadOrHelp(const std::shared_ptr<Computation>& computation) {
+  if (computation->led.test() || computation->led.test_and_set()) {
+    computation->partner.Help();
+    return computation->ended;
+  }
+  if (Advance(*computation)) return computation->ended = true;
+  const bool wants_partner = computation->builder->wants_partner();
+  const bool had_partner = std::exchange(computation->has_partner, wants_partner);
+  computation->led.clear();
+  if (wants_partner && !had_partner) PostChore(computation);
+  return had_partner && !wants_partner;
+}
+
 // A reference for which there is no room just now is followed on without being kept. That shows
 // whether there ever could be, and so whether the caller should try again.
 bool ReferenceStore::Advance(Computation& computation) {
   if (!computation.builder) computation.builder.emplace(computation.spec);
   ReferenceBuilder& builder = *computation.builder;
-  const bool done = builder.Advance();
+  const bool done = builder.Advance(computation.has_partner ? &computation.partner : nullptr);
   const int64_t overhead = OverheadBytes(computation.spec);
   const int64_t bytes = overhead + builder.peak_bytes();
   const bool never_fits = bytes > computation.most_bytes;

@@ -42,6 +42,8 @@ class ReferenceStore {
   };
 
   std::shared_ptr<const Reference> FindFinished(const ReferenceSpec& spec) MANDEL_REQUIRES(mutex_);
+  void PostChore(const std::shared_ptr<Computation>& computation);
+  bool LeadOrHelp(const std::shared_ptr<Computation>& computation);
   bool Advance(Computation& computation);
   std::vector<std::shared_ptr<Render>> WaitersOf(Computation& computation);
   absl::Status Grow(Computation& computation, int64_t bytes);

@@ -139,7 +139,8 @@ void Connection::TakeRequest() {
   request.over_tls = context_.uses_tls;
   framing_ = framing;
   BeginRecord(request.forwarded_for);
-  auto [route, outcome, token] = context_.router.Decide(request);
+  auto [route, outcome, token, watch] = context_.router.Decide(request);
+  watch_ = std::move(watch);
   record_->route = route;
   record_->caller.token = token;
   if (auto* deferred = std::get_if<Deferred>(&outcome)) return Defer(std::move(*deferred));
@@ -158,6 +159,7 @@ void Connection::EndRecord() {
   DropWork();
   service_.Record(*record_);
   record_.reset();
+  watch_ = nullptr;
 }
 
 // Renders.
@@ -229,6 +231,10 @@ void Connection::ReadPiece() {
 
 void Connection::OnPiece(absl::StatusOr<Piece> piece) {
   if (!piece.ok()) return FailRender(piece.status());
+  if (watch_) {
+    watch_->Post(absl::StrCat(R"({"progress": )", piece->progress, R"(, "reference_steps": )",
+                              piece->reference_steps, "}"));
+  }
   if (piece->bytes.empty()) return ReadPiece();
   prefix_.clear();
   // The head waits for the first bytes, so that an early failure still gets its status.
@@ -247,8 +253,11 @@ void Connection::OnPiece(absl::StatusOr<Piece> piece) {
 }
 
 void Connection::StartSearch(SearchPlan plan) {
+  const auto on_progress = [weak = std::weak_ptr(watch_)](const v1::SearchProgress& progress) {
+    if (const auto watch = weak.lock()) watch->Post(schema::JsonText(progress));
+  };
   work_ = service_.engine.FindMinibrot(std::move(plan), OnThisThread(&Connection::OnMinibrot),
-                                       record_->caller);
+                                       record_->caller, on_progress);
   AwaitRender();
 }
 

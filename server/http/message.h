@@ -20,6 +20,7 @@ struct Request {
   std::string_view forwarded_proto;
   std::string_view forwarded_host;
   std::string_view forwarded_prefix;
+  std::string_view watch;
   // Each has all of its lines, as one list.
   std::string forwarded_for;
   std::string if_none_match;

@@ -28,7 +28,8 @@ constexpr std::pair<std::string_view, Route> kPaths[] = {{"/", Route::kViewer},
                                                          {"/frame.png", Route::kFrame},
                                                          {"/tiles.json", Route::kTileJson},
                                                          {"/minibrot.json", Route::kMinibrot},
-                                                         {"/info.json", Route::kInfo},
+                                                         {"/progress.json", Route::kProgress},
+{"/info.json", Route::kInfo},
                                                          {"/healthz", Route::kProbe},
                                                          {"/readyz", Route::kProbe},
                                                          {"/metrics", Route::kMetrics}};
@@ -100,12 +101,16 @@ absl::StatusOr<Routing> Router::Admit(Route route, const Request& request,
     ASSIGN_OR_RETURN(token, service_.credentials.CheckToken(
                                 {BearerToken(request.authorization), target.token()}));
   }
-  ASSIGN_OR_RETURN(Outcome outcome, Get(route, request, target));
+  ASSIGN_OR_RETURN(Outcome outcome, Get(route, request, target, token));
   // If-Match compares strongly, and all our tags are weak.
   if (!request.if_match.empty() && request.if_match != "*" && !IsFailure(outcome)) {
     outcome = TextReply(412, "If-Match can only be *, as this server's entity tags are weak");
   }
-  return Routing{route, std::move(outcome), token};
+  Routing routing = {route, std::move(outcome), token};
+  if (!request.watch.empty() && (route == Route::kFrame || route == Route::kMinibrot)) {
+    ASSIGN_OR_RETURN(routing.watch, board_.Open(token, request.watch));
+  }
+  return routing;
 }
 
 Route Router::RouteOf(std::string_view path) const {
@@ -117,8 +122,7 @@ Route Router::RouteOf(std::string_view path) const {
   return routes_ == elsewhere ? Route::kOther : route;
 }
 
-absl::StatusOr<Outcome> Router::Get(Route route, const Request& request,
-                                    const Target& target) const {
+absl::StatusOr<Outcome> Router::Get(Route route, const Request& request, const Target& target, uint64_t token) const {
   const PlanLimits& limits = service_.limits;
   const int64_t bytes = std::ssize(request.target) + std::ssize(request.if_none_match);
   switch (route) {
@@ -146,6 +150,8 @@ absl::StatusOr<Outcome> Router::Get(Route route, const Request& request,
                         return absl::StatusOr<Decision>(SearchPlan::Create(search, limits));
                       }};
     }
+    case Route::kProgress:
+      return JsonReply(board_.Json(token, target.Find("watch").value_or("")));
     case Route::kInfo:
       return JsonReply(schema::JsonText(service_.Describe()));
     case Route::kTileJson:

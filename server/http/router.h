@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "server/http/message.h"
 #include "server/http/options.h"
+#include "server/http/progress_board.h"
 #include "server/http/target.h"
 #include "server/plan/plan.h"
 #include "server/service.h"
@@ -40,6 +41,7 @@ struct Routing {
   Route route = Route::kOther;
   Outcome outcome;
   uint64_t token = 0;  // As in Caller.
+  std::shared_ptr<Watch> watch;  // If the client means to ask how far it has got.
 };
 
 class Router {
@@ -55,7 +57,7 @@ class Router {
 
   Route RouteOf(std::string_view path) const;
   absl::StatusOr<Routing> Admit(Route route, const Request& request, const Target& target) const;
-  absl::StatusOr<Outcome> Get(Route route, const Request& request, const Target& target) const;
+  absl::StatusOr<Outcome> Get(Route route, const Request& request, const Target& target, uint64_t token) const;
   Validators ValidatorsOf(const Request& request, const Target& target) const;
   absl::StatusOr<Reply> DescribeTiles(Request request, const Target& target) const;
   Reply Viewer(const Request& request) const;
@@ -66,6 +68,7 @@ class Router {
   const std::string public_url_;
   const std::shared_ptr<const std::string> page_;
   const std::string page_tag_;
+  mutable ProgressBoard board_;
 };
 
 }  // namespace mandel::http

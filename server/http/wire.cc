@@ -49,6 +49,7 @@ std::variant<RequestReader::NeedMore, RequestReader::Head, Reply> HeadOf(
     };
     if (is("Host")) request.host = value, ++hosts;
     if (is("Authorization")) request.authorization = value;
+    if (is("Mandel-Watch")) request.watch = value;
     if (is("If-None-Match")) add_to(request.if_none_match);
     if (is("If-Match")) add_to(request.if_match);
     if (is("X-Forwarded-For")) add_to(request.forwarded_for);

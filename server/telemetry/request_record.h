@@ -21,6 +21,7 @@ enum class Route : uint8_t {
   kTile,
   kFrame,
   kMinibrot,
+  kProgress,
   kInfo,
   kTileJson,
   kViewer,
@@ -29,7 +30,7 @@ enum class Route : uint8_t {
   kOther
 };
 inline constexpr std::string_view kRouteNames[] = {
-    "tile", "frame", "minibrot", "info", "tilejson", "viewer", "probe", "metrics", "other"};
+    "tile", "frame", "minibrot", "progress", "info", "tilejson", "viewer", "probe", "metrics", "other"};
 
 inline std::string_view NameOf(Protocol protocol) {
   return kProtocolNames[static_cast<int>(protocol)];

@@ -90,6 +90,20 @@ Row FinderRow() {
           .at_most = 2};
 }
 
+Row ThreadsRow(FrameSpec view) {
+  view.width = view.height = 1;
+  const auto time = [view](const std::string& name, int threads) {
+    return Measurement{name, "ms", 1, [=] {
+                         const auto engine = CpuEngine({.threads = threads});
+                         return WallMilliseconds([&] { Drain(*engine, view); });
+                       }};
+  };
+  return {.title = "Hard: the reference orbit of `e22523` on the clock: one thread / two",
+          .value = time("one thread", 1),
+          .over = time("two threads", 2),
+          .at_least = 1.4};
+}
+
 }  // namespace
 
 Rows HardRows(const Setup& setup) {
@@ -99,7 +113,12 @@ Rows HardRows(const Setup& setup) {
   std::map<std::string, Costs> costs;
   std::vector<Costs> hard;
   for (const oracle::ReferenceCase& view : oracle::HardCases()) {
-    hard.push_back(costs[view.name] = Compare(setup, std::get<FrameSpec>(view.request)));
+    const auto& frame = std::get<FrameSpec>(view.request);
+    if (view.name == "e22523") {
+      rows.push_back(ThreadsRow(frame));
+    } else {
+      hard.push_back(costs[view.name] = Compare(setup, frame));
+    }
   }
   std::vector<Costs> deep;
   for (const char* name : {"e14", "e28", "e39", "e50", "e113", "flake_e157", "e318", "e533", "e1000"}) {

@@ -62,6 +62,15 @@ TEST(DeepEngineTest, PixelsDependOnNeitherOrderNorCacheState) {
   }
 }
 
+// Its numbers are long enough to share between two threads at first, and later are not.
+TEST(DeepEngineTest, OrbitIsTheSameOnAnyNumberOfThreads) {
+  const FrameSpec view = View("0", "1", "1e-4000", 16, 16, kCounts);
+  const std::string alone = RenderOnCpu(view).bytes;
+  for (const int threads : {2, 4}) {
+    EXPECT_TRUE(RenderOn(*CpuEngine({.threads = threads}), view)->bytes == alone);
+  }
+}
+
 TEST(DeepEngineTest, LongOrbitReportsProgressAndHoldsNobodyUp) {
   const auto engine = CpuEngine();
   const auto frame = engine->RenderFrame(MustPlan(EndlessOrbit())).value();

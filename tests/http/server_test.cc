@@ -1,5 +1,6 @@
 #include <chrono>
 #include <deque>
+#include <optional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "server/http/http_server.h"
+#include "server/http/progress_board.h"
 #include "tests/engine/rig.h"
 #include "tests/http/open_service.h"
 #include "tests/http/peer.h"
@@ -17,7 +19,9 @@ namespace {
 
 using std::chrono::hours;
 using std::chrono::milliseconds;
+using testing::ContainsRegex;
 using testing::HasSubstr;
+using testing::StartsWith;
 
 constexpr char kTile[] = "/tiles/0/0/0.png";
 // Quick to render, and more than a socket's buffers hold.
@@ -72,6 +76,35 @@ TEST(HttpServerTest, MinibrotIsFoundOrNot) {
   const Response missing = peer.Get("/minibrot.json?re=0&im=1");
   EXPECT_EQ(missing.status, 400);
   EXPECT_THAT(missing.body, HasSubstr("radius"));
+}
+
+TEST(HttpServerTest, WatchedRequestShowsItsProgressUntilItEnds) {
+  const Site site;
+  Peer asker(site.port);
+  const std::string cusp = "re=0.25&im=1e-30&radius=1e-9000";
+  for (const auto& [url, sign] : std::vector<std::pair<std::string, std::string>>{
+           {"/minibrot.json?" + cusp, R"("period": [1-9])"},
+           {"/frame.png?iterations=1e9&" + cusp, R"("reference_steps": [1-9])"},
+           {kLargeFrame, R"("progress": 0\.[0-9])"}}) {
+    std::optional<Peer> peer(site.port);
+    peer->Send(GetRequest(url, "Mandel-Watch: mine\r\n"));
+    while (!testing::Value(asker.Get("/progress.json?watch=mine").body, ContainsRegex(sign))) {
+    }
+    EXPECT_THAT(asker.Get("/progress.json?watch=other").body, StartsWith("{}"));
+    peer.reset();
+    while (!asker.Get("/progress.json?watch=mine").body.starts_with("{}")) {
+    }
+  }
+  asker.Send(GetRequest(kLargeFrame, "Mandel-Watch: " + std::string(65, 'a') + "\r\n"));
+  EXPECT_THAT(asker.Read().body, HasSubstr("Mandel-Watch must have at most 64"));
+}
+
+TEST(ProgressBoardTest, EachTokenHasItsOwnNames) {
+  ProgressBoard board;
+  const auto watch = board.Open(1, "a").value();
+  watch->Post("[1]");
+  EXPECT_EQ(board.Json(1, "a"), "[1]");
+  EXPECT_EQ(board.Json(2, "a"), "{}");
 }
 
 TEST(HttpServerTest, ScreenOfUncachedTilesArrivesFromOneWorker) {

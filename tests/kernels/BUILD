@@ -25,6 +25,7 @@ cc_test(
     srcs = ["exact_test.cc"],
     deps = [
         "//kernels/exact",
+        "//kernels/math",
         "@conda//:gtest_main",
     ],
 )

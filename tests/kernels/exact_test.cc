@@ -1,15 +1,21 @@
-// The fixed-point orbit against GMP's floats, and a compressed reference against its own orbit.
+// The fixed-point orbit against GMP's floats, a compressed reference against its own orbit, and the
+// test for cycles against bulbs whose edges are known.
 
 #include <gmpxx.h>
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
+#include <numbers>
 #include <random>
+#include <thread>
 
 #include "gtest/gtest.h"
 #include "kernels/exact/fixed_orbit.h"
+#include "kernels/exact/partner.h"
 #include "kernels/exact/rational.h"
 #include "kernels/exact/reference_builder.h"
+#include "kernels/math/cycle.h"
 
 namespace mandel {
 namespace {
@@ -43,6 +49,55 @@ TEST(FixedOrbitTest, ErrsNoMoreThanAChangeInItsLastBitsOfCWould) {
       EXPECT_GT(orbit.steps(), 15U);
     }
   }
+}
+
+TEST(FixedOrbitTest, PartnerChangesNoBit) {
+  Partner partner;
+  const std::jthread helper([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) partner.Help();
+  });
+  FixedOrbit alone(20'000, mpq_class(-19, 10), mpq_class(1, mpz_class(1) << 9000));
+  FixedOrbit helped = alone;
+  while (alone.steps() < 2000) {
+    alone.Step();
+    helped.Step(&partner);
+  }
+  EXPECT_TRUE(helped.wants_partner());
+  EXPECT_TRUE(ValueOf(alone.re(), alone) == ValueOf(helped.re(), helped));
+  EXPECT_TRUE(ValueOf(alone.im(), alone) == ValueOf(helped.im(), helped));
+}
+
+// The cycle of period 3 has the multiplier m where c^3 + 2c^2 + (1 - m/8) c + (1 - m/8)^2 = 0.
+TEST(CycleTest, IsFoundJustInsideABulbAndNeverJustOutside) {
+  for (int degrees = 5; degrees < 360; degrees += 10) {
+    for (const double size : {0.9, 0.9999, 1.0000001, 1.0001}) {
+      const std::complex k = 1.0 - std::polar(size, degrees * std::numbers::pi / 180) / 8.0;
+      std::complex c(-0.12, 0.74);
+      for (int i = 0; i < 40; ++i) c -= (((c + 2.0) * c + k) * c + k * k) / ((3.0 * c + 4.0) * c + k);
+      std::complex<double> z = 0;
+      for (int i = 0; i < 1'000'000 && norm(z) <= 4; ++i) z = z * z + c;
+      // Just outside, there may be a smaller bulb.
+      if (size > 1 && norm(z) <= 4) continue;
+      EXPECT_EQ(scalar::HasAttractingCycle({c.real(), c.imag()}, 256), size < 1) << degrees << " " << size;
+    }
+  }
+}
+
+TEST(CycleTest, IsFoundAtNoPointThatEscapes) {
+  std::mt19937 random(5);
+  std::uniform_real_distribution<double> share(0, 1);
+  int found = 0;
+  for (int i = 0; i < 2000; ++i) {
+    // Just outside the main cardioid, among its bulbs and in the gaps between them.
+    const std::complex m = std::polar(1 + std::pow(10, -1 - 4 * share(random)), 7 * share(random));
+    const std::complex c = m * (2.0 - m) / 4.0;
+    if (!scalar::HasAttractingCycle({c.real(), c.imag()}, 16'384)) continue;
+    ++found;
+    std::complex<double> z = 0;
+    for (int step = 0; step < 100'000; ++step) z = z * z + c;
+    ASSERT_LE(norm(z), 4) << c;
+  }
+  EXPECT_GT(found, 200);
 }
 
 TEST(ReferenceTest, LongOrbitIsSmallAndReadsBackCloselyFromAnyPlace) {

@@ -16,6 +16,7 @@ PATHS = [
     "/tiles/0/0/0.u32?",
     "/frame.png?re=0&im=0&radius=1&size=8x8&",
     "/minibrot.json?re=0&im=1&radius=1e-9&",
+    "/progress.json?",
     "/tiles.json?",
     "/info.json?",
 ]

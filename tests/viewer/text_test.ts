@@ -1,9 +1,10 @@
-// Links and typed coordinates.
+// Links, typed coordinates, and the words for progress.
 
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { toCamera, toCoordinates } from "../../viewer/geometry/coordinates.ts";
 import { InputError } from "../../viewer/input_error.ts";
+import { Narrator } from "../../viewer/network/watch.ts";
 import { formatLink, parseLink } from "../../viewer/view/link.ts";
 import { readLocation } from "../../viewer/view/typed_location.ts";
 import { DEEP_INFO } from "./rig/server_info.ts";
@@ -101,5 +102,23 @@ describe("A link", () => {
     const fields = problems.map((problem) => problem.split(" ")[0]);
     assert.deepEqual(fields, ["re", "iterations", "period", "offset", "shading", "antialias"]);
     assert.equal(view.options.palette, "ember");
+  });
+});
+
+describe("Long work", () => {
+  it("is told by its phase, with the time left at its recent pace", () => {
+    const narrator = new Narrator(1_000_000);
+    for (const [seconds, progress, words] of [
+      [0, {}, undefined],
+      [1, { reference_steps: 1000, progress: 0 }, "Reference orbit: step 1,000"],
+      [2, { reference_steps: 5000 }, "Reference orbit: step 5,000, at most 4 min 9 s left"],
+      [3, { reference_steps: 6000, progress: 0.25 }, "Pixels: 25%"],
+      [4, { progress: 0.5 }, "Pixels: 50%, 2 s left"],
+      [3604, { progress: 0.625 }, "Pixels: 62%, 3 h 0 min left"],
+      [3605, { period: 1200, refined: 0 }, "Period 1,200…"],
+      [3606, { period: 1200, refined: 0.5 }, "Period 1,200: 50%"],
+    ]) {
+      assert.equal(narrator.describe(progress, seconds * 1000), words);
+    }
   });
 });

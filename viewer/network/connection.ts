@@ -31,12 +31,15 @@ export class Connection {
   }
 
   /** The server's reply, which is never a 401: the request waits until the token is right. */
-  async get(path: string, query: object, signal?: AbortSignal): Promise<Response> {
+  async get(path: string, query: object, signal?: AbortSignal, watch?: string): Promise<Response> {
     const search = toQuery(query);
     for (;;) {
       const token = this.#token;
       // In a header, the token stays out of the logs of proxies.
-      const headers = token ? { Authorization: `Bearer ${token}` } : {};
+      const headers = {
+        ...(token && { Authorization: `Bearer ${token}` }),
+        ...(watch && { "Mandel-Watch": watch }),
+      };
       const response = await fetch(search ? `${path}?${search}` : path, {
         headers,
         signal: signal ?? null,
@@ -48,9 +51,9 @@ export class Connection {
   }
 
   /** The same, but tries again a few times while the server is busy and says when to return. */
-  async getWhenFree(path: string, query: object, signal?: AbortSignal): Promise<Response> {
+  async getWhenFree(path: string, query: object, signal?: AbortSignal, watch?: string): Promise<Response> {
     for (let failures = 1; ; failures++) {
-      const response = await this.get(path, query, signal);
+      const response = await this.get(path, query, signal, watch);
       const isBusy = response.status === 503 && response.headers.has("Retry-After");
       if (!isBusy || failures > MAX_RETRIES) return response;
       const delayMs = retryDelayMs(await errorFrom(response), failures);

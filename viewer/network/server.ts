@@ -20,6 +20,14 @@ export interface Minibrot extends Coordinates {
   readonly bulb: boolean;
 }
 
+/** How far a frame or a search has got. It is empty until the server has anything to say. */
+export interface Progress {
+  readonly reference_steps?: number;
+  readonly progress?: number;
+  readonly period?: number;
+  readonly refined?: number;
+}
+
 /** The samples a side of a tile of counts. */
 export const COUNTS_SIDE = 64;
 
@@ -55,9 +63,10 @@ export class Server {
     size: Size,
     options: Options,
     signal?: AbortSignal,
+    watch?: string,
   ): Promise<Response> {
     const query = frameQuery(coordinates, size, options);
-    return accepted(this.#connection.getWhenFree("frame.png", query, signal));
+    return accepted(this.#connection.getWhenFree("frame.png", query, signal, watch));
   }
 
   /** Beyond the world's edge there are no tiles, so a frame of the same square stands in. */
@@ -94,11 +103,16 @@ export class Server {
   }
 
   /** Undefined if no copy of the set has its centre there. */
-  async minibrot(area: Coordinates, signal: AbortSignal): Promise<Minibrot | undefined> {
-    const response = await this.#connection.getWhenFree("minibrot.json", area, signal);
+  async minibrot(area: Coordinates, signal: AbortSignal, watch?: string): Promise<Minibrot | undefined> {
+    const response = await this.#connection.getWhenFree("minibrot.json", area, signal, watch);
     if (response.status === 404) return undefined;
     if (!response.ok) throw await errorFrom(response);
     return response.json();
+  }
+
+  /** Of the frame or search that was given this `watch`. */
+  async progress(watch: string, signal: AbortSignal): Promise<Progress> {
+    return (await accepted(this.#connection.get("progress.json", { watch }, signal))).json();
   }
 
   /** Lets caches keep a tile until its pixels change. */

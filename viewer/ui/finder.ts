@@ -2,6 +2,7 @@ import { toCamera, toCoordinates } from "../geometry/coordinates.ts";
 import type { Explorer } from "../map/explorer.ts";
 import { RequestError } from "../network/request_error.ts";
 import type { Minibrot, Server } from "../network/server.ts";
+import { Narrator, watched } from "../network/watch.ts";
 import type { View } from "../view/view.ts";
 import { element } from "./dom.ts";
 import type { Messages } from "./messages.ts";
@@ -44,7 +45,12 @@ export class Finder {
     this.#button.textContent = "Stop looking";
     try {
       const area = toCoordinates(this.#explorer.view.camera, this.#explorer.display.height);
-      const found = await this.#server.minibrot(area, search.signal);
+      const found = await watched(
+        this.#server,
+        new Narrator(this.#explorer.view.options.iterations),
+        (text) => element("find-progress", HTMLElement).replaceChildren(text),
+        (watch) => this.#server.minibrot(area, search.signal, watch),
+      );
       if (found && found.period > 1) visit(this.#viewOf(found));
       this.#messages.say(describe(found));
     } catch (error) {

@@ -3,6 +3,7 @@ import { toCoordinates } from "../geometry/coordinates.ts";
 import type { Explorer } from "../map/explorer.ts";
 import { RequestError } from "../network/request_error.ts";
 import type { Server } from "../network/server.ts";
+import { Narrator, watched } from "../network/watch.ts";
 import type { Panel } from "./dock.ts";
 import { create, element, onClick } from "./dom.ts";
 import type { Messages } from "./messages.ts";
@@ -56,7 +57,12 @@ export class SavePanel implements Panel {
     const saving = new AbortController();
     this.#setSaving(saving);
     try {
-      const picture = await this.#render(size, saving.signal);
+      const picture = await watched(
+        this.#server,
+        new Narrator(this.#explorer.view.options.iterations),
+        (text) => element("save-progress", HTMLElement).replaceChildren(text),
+        (watch) => this.#render(size, saving.signal, watch),
+      );
       URL.revokeObjectURL(this.#savedUrl);
       this.#savedUrl = URL.createObjectURL(picture);
       const name = `mandel-${size.width}x${size.height}.png`;
@@ -69,10 +75,10 @@ export class SavePanel implements Panel {
     this.#setSaving(undefined);
   }
 
-  async #render(size: Size, signal: AbortSignal): Promise<Blob> {
+  async #render(size: Size, signal: AbortSignal, watch: string): Promise<Blob> {
     const { view, display } = this.#explorer;
     const coordinates = toCoordinates(view.camera, display.height);
-    const { body } = await this.#server.frame(coordinates, size, view.options, signal);
+    const { body } = await this.#server.frame(coordinates, size, view.options, signal, watch);
     const reader = body?.getReader();
     const parts: Blob[] = [];
     let bytes = 0;
