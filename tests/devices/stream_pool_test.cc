@@ -31,7 +31,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 // For a stream with a batch of one patch.
-constexpr int64_t kTwoSlots = 8 << 20;
+constexpr int64_t kTwoSlots = 9 << 20;
 constexpr int64_t kArena = 752 << 10;  // About what that leaves for references.
 const TileSpec kTile = {3, "5", "2", 64, {.iterations = 200}};
 
@@ -372,6 +372,18 @@ TEST(OpenDevicesTest, CardWithLessMemoryThanTheFlagStillServes) {
   const Machine machine({.memory_bytes = 40 << 20});
   Service service("cuda", {.streams = 1});
   EXPECT_THAT(RenderOn(service.engine(), DeepTile(100, 0, 0)), IsOk());
+}
+
+TEST(OpenDevicesTest, EightMiBAStreamIsEnough) {
+  for (const int streams : {1, 3}) {
+    const Machine machine;
+    Service service("cuda", {.streams = streams, .memory_bytes = int64_t{streams} << 23});
+    std::list<SubmittedTile> tiles;
+    for (int i = 0; i < 6; ++i) tiles.emplace_front(service.engine(), DeepTile(100, i, 0));
+    for (int i = 0; i < 6; ++i, tiles.pop_back()) {
+      EXPECT_TRUE(tiles.back().Wait()->bytes == RenderOnCpu(DeepTile(100, i, 0)).bytes);
+    }
+  }
 }
 
 TEST(OpenDevicesTest, AutoTakesEveryGpuThatPassesItsSelfCheckAndTheCpu) {

@@ -26,7 +26,8 @@ namespace {
 
 using Streams = std::vector<std::unique_ptr<SlotStream>>;
 
-// For each patch that the streams can run at once, so that as many again can be set aside.
+// For each patch that the streams can run at once, so that as many again can be set aside. One
+// will do, if memory is short.
 constexpr int kSlotsPerPatch = 2;
 // References get the memory that slots leave, and at least this.
 constexpr int64_t kMinArenaBytes = 256 << 10;
@@ -219,10 +220,13 @@ class StreamPool final : public Device {
   std::vector<std::jthread> threads_;
 };
 
-absl::StatusOr<Streams> CreateCheckedStreams(int count, SlotStream::Options options,
-                                             int64_t arena_bytes) {
-  ASSIGN_OR_RETURN(options.slots, SlotPool::Create(kSlotsPerPatch * options.batch * count));
-  ASSIGN_OR_RETURN(options.arena, ReferenceArena::Create(arena_bytes));
+absl::StatusOr<Streams> CreateCheckedStreams(int count, SlotStream::Options options, int64_t bytes) {
+  const int64_t patches = int64_t{options.batch} * count;
+  const int64_t room = bytes - patches * int64_t{SlotStream::kPatchBytes};
+  const int64_t slot_bytes = SlotPool::kSlotBytes;
+  const int64_t slots = std::min(kSlotsPerPatch * patches, (room - kMinArenaBytes) / slot_bytes);
+  ASSIGN_OR_RETURN(options.slots, SlotPool::Create(static_cast<int>(slots)));
+  ASSIGN_OR_RETURN(options.arena, ReferenceArena::Create(room - slots * slot_bytes));
   options.time_splitter = std::make_shared<TimeSplitter>();
   Streams streams(count);
   for (size_t i = 0; i < streams.size(); ++i) {
@@ -239,7 +243,8 @@ absl::StatusOr<Streams> CreateStreams(int ordinal, const Gpu& gpu, const PoolOpt
   // For each patch of a batch.
   const int64_t unit_bytes =
       int64_t{kSlotsPerPatch * SlotPool::kSlotBytes + SlotStream::kPatchBytes} * options.streams;
-  const int64_t least_bytes = unit_bytes + kMinArenaBytes;
+  const int64_t least_bytes =
+      int64_t{SlotPool::kSlotBytes + SlotStream::kPatchBytes} * options.streams + kMinArenaBytes;
   if (options.memory_bytes < least_bytes) {
     return absl::UnavailableError(absl::StrCat(options.streams, " streams need --gpu-memory-mb ",
                                                (least_bytes >> 20) + 1, " or more"));
@@ -253,8 +258,7 @@ absl::StatusOr<Streams> CreateStreams(int ordinal, const Gpu& gpu, const PoolOpt
   for (int64_t bytes = options.memory_bytes;; bytes = std::max(bytes / 2, least_bytes)) {
     const auto batch = static_cast<int>(std::clamp<int64_t>(bytes / 2 / unit_bytes, 1, kMaxBatch));
     absl::StatusOr<Streams> streams = CreateCheckedStreams(
-        options.streams, {.batch = batch, .multiprocessors = gpu.multiprocessors},
-        bytes - batch * unit_bytes);
+        options.streams, {.batch = batch, .multiprocessors = gpu.multiprocessors}, bytes);
     if (!absl::IsResourceExhausted(streams.status())) return streams;
     if (bytes == least_bytes) {
       return absl::UnavailableError(

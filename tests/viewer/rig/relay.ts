@@ -32,8 +32,10 @@ export class Relay extends EventEmitter {
     const url = this.intercept(request.url, response);
     this.emit("request", request.url);
     if (url === null) return;
-    const { host, authorization } = request.headers;
-    const options = { agent: false, headers: { host, ...(authorization && { authorization }) } };
+    const passed = Object.entries(request.headers).filter(([name]) =>
+      ["host", "authorization", "mandel-watch"].includes(name),
+    );
+    const options = { agent: false, headers: Object.fromEntries(passed) };
     const onward = forward(new URL(url, this.upstream), options, (reply) => {
       // Tests share a browser, and must not share its cache.
       response.writeHead(reply.statusCode, { ...reply.headers, "cache-control": "no-store" });
