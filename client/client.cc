@@ -137,10 +137,12 @@ absl::StatusOr<v1::FindMinibrotResponse> Client::FindMinibrot(
 }
 
 absl::StatusOr<v1::FindMinibrotResponse> Client::FollowSearch(
-    const v1::FindMinibrotRequest& request, const std::function<void(const v1::SearchProgress&)>& on_progress,
-    absl::Duration timeout, std::stop_token stop) const {
+    const v1::FindMinibrotRequest& request,
+    const std::function<void(const v1::SearchProgress&)>& on_progress, absl::Duration timeout,
+    std::stop_token stop) const {
   if (absl::Status status = CheckText(request); !status.ok()) return status;
-  return shared_->connection.FollowSearch(request, on_progress, {absl::Now() + timeout, std::move(stop)});
+  return shared_->connection.FollowSearch(request, on_progress,
+                                          {absl::Now() + timeout, std::move(stop)});
 }
 
 absl::StatusOr<v1::GetServerInfoResponse> Client::GetServerInfo(absl::Duration timeout,

@@ -15,7 +15,6 @@
 #define MANDEL_CLIENT_CLIENT_H_
 
 #include <functional>
-#include <functional>
 #include <memory>
 #include <stop_token>
 #include <utility>
@@ -92,10 +91,11 @@ class Client {
       const v1::FindMinibrotRequest& request, absl::Duration timeout = absl::InfiniteDuration(),
       std::stop_token stop = {}) const;
 
-  // The same. `on_progress` runs on the calling thread a few times a second, unless the server is too
-  // old to report any.
+  // The same. `on_progress` runs on the calling thread a few times a second, unless the server is
+  // too old to report any.
   absl::StatusOr<v1::FindMinibrotResponse> FollowSearch(
-      const v1::FindMinibrotRequest& request, const std::function<void(const v1::SearchProgress&)>& on_progress,
+      const v1::FindMinibrotRequest& request,
+      const std::function<void(const v1::SearchProgress&)>& on_progress,
       absl::Duration timeout = absl::InfiniteDuration(), std::stop_token stop = {}) const;
 
   // Describes one of the servers.

@@ -333,11 +333,13 @@ absl::StatusOr<v1::FindMinibrotResponse> Connection::FindMinibrot(
   absl::StatusOr<v1::FindMinibrotResponse> found =
       channel_->Call(&v1::Renderer::Stub::FindMinibrot, request, limits);
   if (!found.ok() || !(request.copies_only() && found->bulb())) return found;
-  return absl::UnimplementedError("the server is too old to know the option copies_only. Upgrade it");
+  return absl::UnimplementedError(
+      "the server is too old to know the option copies_only. Upgrade it");
 }
 
-absl::StatusOr<v1::FindMinibrotResponse> Connection::FollowSearch(const v1::FindMinibrotRequest& request,
-      const std::function<void(const v1::SearchProgress&)>& on_progress, const CallLimits& limits) {
+absl::StatusOr<v1::FindMinibrotResponse> Connection::FollowSearch(
+    const v1::FindMinibrotRequest& request,
+    const std::function<void(const v1::SearchProgress&)>& on_progress, const CallLimits& limits) {
   absl::StatusOr<v1::FindMinibrotResponse> found =
       absl::DataLossError("the server ended the search with no result");
   absl::Status status = channel_->Retry(limits, [&](AttemptContext& context) {

@@ -40,7 +40,8 @@ class Connection {
                                              const FrameSink& sink, const CallLimits& limits);
   absl::StatusOr<v1::FindMinibrotResponse> FindMinibrot(const v1::FindMinibrotRequest& request,
                                                         const CallLimits& limits);
-  absl::StatusOr<v1::FindMinibrotResponse> FollowSearch(const v1::FindMinibrotRequest& request,
+  absl::StatusOr<v1::FindMinibrotResponse> FollowSearch(
+      const v1::FindMinibrotRequest& request,
       const std::function<void(const v1::SearchProgress&)>& on_progress, const CallLimits& limits);
   absl::StatusOr<v1::GetServerInfoResponse> GetServerInfo(const CallLimits& limits);
 

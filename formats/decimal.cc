@@ -43,7 +43,8 @@ mpz_class Power(int base, int64_t exponent) {
   return power;
 }
 
-// In lowest terms. Only twos and fives can cancel, and a greatest common divisor would take a second.
+// In lowest terms. Only twos and fives can cancel, and a greatest common divisor would take a
+// second.
 mpq_class TimesPowerOfTen(mpz_class digits, int64_t exponent) {
   if (digits == 0) return 0;
   const auto remove = [&digits](int prime) {

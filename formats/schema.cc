@@ -72,8 +72,9 @@ absl::Status SetEveryField(Message& message, std::string_view text, const char* 
 uint64_t GetWhole(const Message& message, const Field& field) {
   const auto& reflection = *message.GetReflection();
   const Field* twin = TwinOf(field);
-  return twin != nullptr && reflection.HasField(message, twin) ? reflection.GetUInt64(message, twin)
-                                                               : reflection.GetUInt32(message, &field);
+  return twin != nullptr && reflection.HasField(message, twin)
+             ? reflection.GetUInt64(message, twin)
+             : reflection.GetUInt32(message, &field);
 }
 
 void SetWhole(Message& message, const Field& field, uint64_t value) {
@@ -117,7 +118,8 @@ std::vector<std::string> Choices(const Field& field) {
 absl::Status SetField(Message& message, const Field& field, std::string_view text) {
   const auto& reflection = *message.GetReflection();
   if (field.cpp_type() == Field::CPPTYPE_UINT32) {
-    ASSIGN_OR_RETURN(const uint64_t number, cli::ParseWholeBelow(TwinOf(field) != nullptr ? 53 : 32, text));
+    ASSIGN_OR_RETURN(const uint64_t number,
+                     cli::ParseWholeBelow(TwinOf(field) != nullptr ? 53 : 32, text));
     SetWhole(message, field, number);
   } else if (field.cpp_type() == Field::CPPTYPE_DOUBLE) {
     ASSIGN_OR_RETURN(const double number, cli::ParseNumber(text));

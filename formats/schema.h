@@ -19,7 +19,8 @@ namespace mandel::schema {
 using Field = google::protobuf::FieldDescriptor;
 using Message = google::protobuf::Message;
 
-// A uint32 field X may have a wide twin, X64, as renderer.proto says. Here the two are one field, X.
+// A uint32 field X may have a wide twin, X64, as renderer.proto says. Here the two are one field,
+// X.
 uint64_t GetWhole(const Message& message, const Field& field);
 // The value must fit the field or its twin.
 void SetWhole(Message& message, const Field& field, uint64_t value);

@@ -67,7 +67,9 @@ struct Sampling {
 
   MANDEL_INLINE bool wide() const { return limit > kLowRange; }
   // The low part that stands for the limit. That of every lesser count is below it.
-  MANDEL_INLINE uint32_t low_limit() const { return wide() ? kLowRange : static_cast<uint32_t>(limit); }
+  MANDEL_INLINE uint32_t low_limit() const {
+    return wide() ? kLowRange : static_cast<uint32_t>(limit);
+  }
   MANDEL_INLINE uint32_t LowOf(uint64_t count) const {
     return count < limit ? static_cast<uint32_t>(count % kLowRange) : low_limit();
   }

@@ -33,7 +33,8 @@ absl::StatusOr<uint64_t> ParseWholeBelow(int bits, std::string_view text) {
     return absl::InvalidArgumentError("must be a whole decimal number");
   }
   if (*value < 0 || *value >= std::ldexp(1.0, bits)) {
-    return absl::InvalidArgumentError(absl::StrCat("must be a whole number, not negative and below 2^", bits));
+    return absl::InvalidArgumentError(
+        absl::StrCat("must be a whole number, not negative and below 2^", bits));
   }
   return static_cast<uint64_t>(*value);
 }

@@ -24,7 +24,8 @@ v1::GetServerInfoResponse Service::Describe() const {
     message.set_threads(device.threads);
   }
   v1::Limits& accepted = *info.mutable_limits();
-  schema::SetWhole(accepted, *v1::Limits::descriptor()->FindFieldByName("max_iterations"), limits.max_iterations);
+  schema::SetWhole(accepted, *v1::Limits::descriptor()->FindFieldByName("max_iterations"),
+                   limits.max_iterations);
   accepted.set_max_frame_pixels(limits.max_frame_pixels);
   accepted.set_max_frame_side(kMaxFrameSide);
   for (const int size : kTileSizes) accepted.add_tile_sizes(size);

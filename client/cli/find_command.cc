@@ -44,7 +44,8 @@ absl::StatusOr<std::pair<double, double>> ParsePixel(std::string_view text) {
   return absl::InvalidArgumentError("must be a column and a row, such as 1200,340");
 }
 
-absl::StatusOr<v1::FindMinibrotResponse> Find(const Session& session, const FindArguments& arguments,
+absl::StatusOr<v1::FindMinibrotResponse> Find(const Session& session,
+                                              const FindArguments& arguments,
                                               const location::Location& view) {
   location::Centre around = view.centre;
   if (arguments.at) {
@@ -61,11 +62,15 @@ absl::StatusOr<v1::FindMinibrotResponse> Find(const Session& session, const Find
   request.set_copies_only(arguments.copies_only);
   RenderProgress progress;
   const auto show = [&progress](const v1::SearchProgress& news) {
-    progress.Show(news.refined(), absl::StrCat(news.refined() > 0 ? "refining period " : "trying period ", news.period()));
+    progress.Show(
+        news.refined(),
+        absl::StrCat(news.refined() > 0 ? "refining period " : "trying period ", news.period()));
   };
-  absl::StatusOr<v1::FindMinibrotResponse> found = client.FollowSearch(request, show, session.server.timeout);
+  absl::StatusOr<v1::FindMinibrotResponse> found =
+      client.FollowSearch(request, show, session.server.timeout);
   if (found.ok() && arguments.partway) {
-    ASSIGN_OR_RETURN(*found->mutable_radius(), RadiusPartway(view.centre.radius, found->radius(), *arguments.partway));
+    ASSIGN_OR_RETURN(*found->mutable_radius(),
+                     RadiusPartway(view.centre.radius, found->radius(), *arguments.partway));
   }
   return found;
 }
@@ -113,8 +118,9 @@ Command FindCommand(const Session& session) {
   return {
       .name = "find",
       .summary = "Find the lowest-period copy of the set near a point",
-      .examples = "Examples:\n  mandel find --re 0 --im 1 --radius 1e-100 -o place.kfr\n"
-"  mandel find --from view.png --at 1200,340 --partway 0.5 -o next.kfr",
+      .examples =
+          "Examples:\n  mandel find --re 0 --im 1 --radius 1e-100 -o place.kfr\n"
+          "  mandel find --from view.png --at 1200,340 --partway 0.5 -o next.kfr",
       .flags = Join(
           {PlaceFlags(arguments->view, "How far to look; the copy's centre may lie twice as far"),
            CanvasFlags(arguments->view),

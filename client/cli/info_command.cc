@@ -28,11 +28,13 @@ std::string AsText(const v1::GetServerInfoResponse& info) {
   }
   row("Palettes", absl::StrJoin(info.palettes(), ", "));
   const v1::Limits& limits = info.limits();
-  row("Iterations", "up to ", limits.has_max_iterations64() ? limits.max_iterations64() : limits.max_iterations());
+  row("Iterations", "up to ",
+      limits.has_max_iterations64() ? limits.max_iterations64() : limits.max_iterations());
   row("Tiles", absl::StrJoin(limits.tile_sizes(), ", "), " pixels a side");
   row("Frames", "up to ", limits.max_frame_side(), " pixels a side and ", limits.max_frame_pixels(),
       " in all");
-  row("Depth", "pixels down to 2^-", std::max(limits.max_depth_bits(), limits.max_frame_depth_bits()), " apart");
+  row("Depth", "pixels down to 2^-",
+      std::max(limits.max_depth_bits(), limits.max_frame_depth_bits()), " apart");
   const v1::Activity& activity = info.activity();
   row("Requests", activity.requests(), " so far, ", activity.open_requests(), " open of at most ",
       limits.max_queued());

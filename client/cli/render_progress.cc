@@ -19,8 +19,9 @@ FrameSink RenderProgress::Sink() {
             // The orbit may end at any step, and the limit is only the latest.
             const double share = static_cast<double>(steps) / limit;
             const std::optional<absl::Duration> left = orbit_time_left_.Update(share, absl::Now());
-            bar_.Show(share, absl::StrCat("reference orbit, step ", steps,
-                                          left ? ", at most " + RoughDuration(*left) + " left" : ""));
+            bar_.Show(share,
+                      absl::StrCat("reference orbit, step ", steps,
+                                   left ? ", at most " + RoughDuration(*left) + " left" : ""));
           },
   };
 }

@@ -1,5 +1,5 @@
-// The progress bar of a render: its reference orbit, if it has one, and then its pixels, each with the
-// time left. Not thread-safe.
+// The progress bar of a render: its reference orbit, if it has one, and then its pixels, each with
+// the time left. Not thread-safe.
 
 #ifndef MANDEL_CLIENT_CLI_RENDER_PROGRESS_H_
 #define MANDEL_CLIENT_CLI_RENDER_PROGRESS_H_

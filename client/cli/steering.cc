@@ -23,16 +23,20 @@ absl::StatusOr<mpq_class> ValueOf(std::string_view name, const std::string& text
 
 // About how many zeros follow its point.
 int LeadingZeros(const mpq_class& value) {
-  const auto digits = [](mpz_srcptr number) { return static_cast<int>(mpz_sizeinbase(number, 10)); };
+  const auto digits = [](mpz_srcptr number) {
+    return static_cast<int>(mpz_sizeinbase(number, 10));
+  };
   return std::max(digits(value.get_den_mpz_t()) - digits(value.get_num_mpz_t()), 0);
 }
 
 }  // namespace
 
-absl::StatusOr<location::Centre> AreaAround(const v1::RenderFrameRequest& frame, double column, double row) {
+absl::StatusOr<location::Centre> AreaAround(const v1::RenderFrameRequest& frame, double column,
+                                            double row) {
   if (column < 0 || row < 0 || column >= frame.width() || row >= frame.height()) {
-    return absl::InvalidArgumentError(absl::StrCat("--at must be a pixel of the view, which is ", frame.width(), "x",
-                                                   frame.height(), ". Give its --size"));
+    return absl::InvalidArgumentError(absl::StrCat("--at must be a pixel of the view, which is ",
+                                                   frame.width(), "x", frame.height(),
+                                                   ". Give its --size"));
   }
   mpq_class re, im, half_width, radius;
   if (frame.has_bounds()) {
@@ -57,7 +61,8 @@ absl::StatusOr<location::Centre> AreaAround(const v1::RenderFrameRequest& frame,
                           FormatDecimal(radius / 16, kRadiusDigits)};
 }
 
-absl::StatusOr<std::string> RadiusPartway(const std::string& from, const std::string& to, double share) {
+absl::StatusOr<std::string> RadiusPartway(const std::string& from, const std::string& to,
+                                          double share) {
   ASSIGN_OR_RETURN(const mpq_class first, ValueOf("radius", from));
   ASSIGN_OR_RETURN(const mpq_class last, ValueOf("the copy's radius", to));
   MPFR_DECL_INIT(ratio, 128);

@@ -12,10 +12,12 @@
 namespace mandel::cli {
 
 // The area around one pixel of a frame, whose radius is a sixteenth of the frame's.
-absl::StatusOr<location::Centre> AreaAround(const v1::RenderFrameRequest& frame, double column, double row);
+absl::StatusOr<location::Centre> AreaAround(const v1::RenderFrameRequest& frame, double column,
+                                            double row);
 
 // The radius that lies `share` of the way from `from` to `to`, in its logarithm.
-absl::StatusOr<std::string> RadiusPartway(const std::string& from, const std::string& to, double share);
+absl::StatusOr<std::string> RadiusPartway(const std::string& from, const std::string& to,
+                                          double share);
 
 }  // namespace mandel::cli
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "formats/schema.h"
 #include "absl/time/clock.h"
+#include "formats/schema.h"
 #include "program/status_macros.h"
 
 namespace mandel::cli {
@@ -104,9 +104,9 @@ absl::Status Batch::Add(const v1::RenderInfo& frame, int64_t pixels) {
         ", which cannot be mixed. Wait until all run the same release"));
   }
   if (schema::IterationsOf(frame) != schema::IterationsOf(*model_)) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("the servers chose limits of ", schema::IterationsOf(*model_), " and ",
-                     schema::IterationsOf(frame), " iterations, which cannot be mixed. Give --iterations"));
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the servers chose limits of ", schema::IterationsOf(*model_), " and ",
+        schema::IterationsOf(frame), " iterations, which cannot be mixed. Give --iterations"));
   }
   sum_.set_pixel_version(frame.pixel_version());
   schema::SetIterations(sum_, schema::IterationsOf(frame));

@@ -1,5 +1,5 @@
-// Iterates a deep patch. Samples take their laps and skip ahead in small groups, and then join the sweep for their
-// strides.
+// Iterates a deep patch. Samples take their laps and skip ahead in small groups, and then join the
+// sweep for their strides.
 
 #if defined(MANDEL_KERNELS_CPU_DEEP_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef MANDEL_KERNELS_CPU_DEEP_INL_H_
@@ -124,11 +124,13 @@ class DeepIteration final : public Iteration {
       busy[count] = &skippers;
       count += skippers.busy();
     }
-    const int32_t bits = sampling_.skip_bits + scalar::ExtraSkipBits(static_cast<double>(skips_taken_));
+    const int32_t bits =
+        sampling_.skip_bits + scalar::ExtraSkipBits(static_cast<double>(skips_taken_));
     skips_taken_ = std::min(skips_taken_ + 1, scalar::kMostSkipsCounted);
     for (size_t i = 0; i < count; ++i) busy[i]->Choose(reference_, bits);
     for (size_t i = 0; i < count; ++i) busy[i]->Jump();
-    for (size_t i = 0; i < count; ++i) busy[i]->Arrive(reference_, static_cast<double>(sampling_.limit));
+    for (size_t i = 0; i < count; ++i)
+      busy[i]->Arrive(reference_, static_cast<double>(sampling_.limit));
     skipping_ = count > 0;
     if (skipping_) return;
     for (size_t i = 0; i < kGroupVectors; ++i) HandOver(group_[i], first_index_ + i * kDoubleLanes);
@@ -138,8 +140,9 @@ class DeepIteration final : public Iteration {
     const Orbits orbits = skippers.ToOrbits(hn::Iota(DDouble(), first_index));
     const auto& [striding, escaped, inside, spent] = skippers.fates();
     skippers.ForEachStop(reference_, striding,
-                         [&](const Stop& stop, Skippers::Mask lanes)
-                             HWY_ATTR { sweep_.Add(stop.index, orbits, Skippers::AsLanes(lanes)); });
+                         [&](const Stop& stop, Skippers::Mask lanes) HWY_ATTR {
+                           sweep_.Add(stop.index, orbits, Skippers::AsLanes(lanes));
+                         });
     skippers.ForEachStop(reference_, escaped, [&](const Stop& stop, Skippers::Mask lanes) HWY_ATTR {
       sweep_.EndEscaped(stop.index, orbits, Skippers::AsLanes(lanes));
     });

@@ -255,7 +255,8 @@ class DirectIteration final : public Iteration {
     const uint32_t limit = sampling_.low_limit();
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
-      samples_.counts[indices[lane]] = (cycled >> lane & 1) != 0 ? Samples::Inside(sampling_) : limit;
+      samples_.counts[indices[lane]] =
+          (cycled >> lane & 1) != 0 ? Samples::Inside(sampling_) : limit;
     }
   }
 

@@ -1,4 +1,5 @@
-// Takes some neighbouring deep samples round their minibrot together, each exactly as TakeLaps would.
+// Takes some neighbouring deep samples round their minibrot together, each exactly as TakeLaps
+// would.
 
 #if defined(MANDEL_KERNELS_CPU_LAP_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef MANDEL_KERNELS_CPU_LAP_LANES_INL_H_
@@ -17,8 +18,8 @@ namespace mandel::HWY_NAMESPACE {
 // One vector of samples. Those that are still busy have all taken the same number of laps.
 struct Lappers {
   MANDEL_INLINE void Start(const Lap& lap, const ExtendedLanes& delta_c, Lanes lanes) {
-    u = c = LapParameter(SplatExtended(lap.a), SplatExtended(lap.b),
-                         SplatExtended(lap.end), delta_c);
+    u = c =
+        LapParameter(SplatExtended(lap.a), SplatExtended(lap.b), SplatExtended(lap.end), delta_c);
     slope = laps = Splat<Doubles>(1);
     began = hn::And(lanes, Norm(c) < Splat<Doubles>(lap.most_norm));
     inside = hn::And(began, InMainBodies(c));

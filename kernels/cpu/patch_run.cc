@@ -26,7 +26,8 @@ std::unique_ptr<Iteration> StartIteration(const Patch& patch, Samples& samples) 
       break;
   }
   const Reference& reference = *patch.reference;
-  if (reference.plain) return std::make_unique<DeepIteration<Complex<Doubles>>>(sampling, reference, samples);
+  if (reference.plain)
+    return std::make_unique<DeepIteration<Complex<Doubles>>>(sampling, reference, samples);
   return std::make_unique<DeepIteration<ExtendedLanes>>(sampling, reference, samples);
 }
 

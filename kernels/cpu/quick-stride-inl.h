@@ -97,8 +97,8 @@ class QuickStride {
       // An orbit that has escaped stays out, or ends as a NaN, which fails the test too.
       const Lanes calm = hn::And(hn::Min(slack[i], norm - based_norm) > Splat<Doubles>(0),
                                  norm < Splat<Doubles>(kSurelyBoundNorm));
-      const Lanes plain =
-          hn::AndNot(IsInside(new_slope, MostTurns(reference_, steps)), hn::And(calm, steps < limit));
+      const Lanes plain = hn::AndNot(IsInside(new_slope, MostTurns(reference_, steps)),
+                                     hn::And(calm, steps < limit));
       if (const Lanes others = hn::AndNot(plain, before.present()); HWY_UNLIKELY(Any(others))) {
         cohort.MoveTo(eventful, first + i * kDoubleLanes, others);
       }

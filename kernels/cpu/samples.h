@@ -36,9 +36,9 @@ struct Samples {
   }
 
   size_t stride;
-  size_t size;  // With room for a vector that starts at the last sample.
+  size_t size;                         // With room for a vector that starts at the last sample.
   std::unique_ptr<uint32_t[]> counts;  // Their low parts.
-  std::unique_ptr<uint32_t[]> highs;  // Null unless the sampling is wide.
+  std::unique_ptr<uint32_t[]> highs;   // Null unless the sampling is wide.
   std::unique_ptr<float[]> fractions;  // The smooth count minus the count. Null unless smooth.
 };
 

@@ -35,7 +35,8 @@ inline void ColourRow(const Patch& patch, const Samples& samples, int y,
   const uint32_t* highs = sampling.wide() ? samples.highs.get() + first : nullptr;
   const auto count_at = [&](ptrdiff_t at) HWY_ATTR {
     return Count<Colours>{hn::Min(hn::LoadU(d, counts + at), hn::Set(d, sampling.low_limit())),
-                          highs != nullptr ? hn::LoadU(d, highs + at) : hn::Zero(d), highs != nullptr};
+                          highs != nullptr ? hn::LoadU(d, highs + at) : hn::Zero(d),
+                          highs != nullptr};
   };
   const float* fractions = sampling.smooth ? samples.fractions.get() + first : nullptr;
   const size_t width = static_cast<size_t>(sampling.rect.width) * sampling.antialias;
@@ -54,7 +55,8 @@ inline void ColourRow(const Patch& patch, const Samples& samples, int y,
     const Fractions fraction = fractions != nullptr
                                    ? hn::LoadU(hn::DFromV<Fractions>(), fractions + x)
                                    : hn::Zero(hn::DFromV<Fractions>());
-    hn::StoreU(Colour(sampling, paint, table, count_at(static_cast<ptrdiff_t>(x)), fraction), d, colours + x);
+    hn::StoreU(Colour(sampling, paint, table, count_at(static_cast<ptrdiff_t>(x)), fraction), d,
+               colours + x);
   }
 }
 

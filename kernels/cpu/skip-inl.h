@@ -46,7 +46,8 @@ class Skippers {
   }
 
   // For lanes that have just started.
-  MANDEL_INLINE void GoOnFrom(const Lappers& lappers, const Lap& lap, const scalar::Extended& inverse_a) {
+  MANDEL_INLINE void GoOnFrom(const Lappers& lappers, const Lap& lap,
+                              const scalar::Extended& inverse_a) {
     End(fates_.inside, hn::RebindMask(DExponent(), lappers.inside));
     End(fates_.spent, hn::RebindMask(DExponent(), lappers.busy));
     const Mask lanes = hn::And(busy_, hn::RebindMask(DExponent(), lappers.began));
@@ -61,10 +62,12 @@ class Skippers {
   MANDEL_INLINE Mask busy_lanes() const { return busy_; }
   MANDEL_INLINE bool busy() const { return Any(busy_); }
 
-  // One skip is these three in turn, while it is busy. Only the first and the last branch, so a caller
-  // with several vectors keeps each part together, and the long chains of the second overlap.
+  // One skip is these three in turn, while it is busy. Only the first and the last branch, so a
+  // caller with several vectors keeps each part together, and the long chains of the second
+  // overlap.
 
-  // Moves the busy lanes to their next stops. One with no skip accurate to `bits` is left to stride.
+  // Moves the busy lanes to their next stops. One with no skip accurate to `bits` is left to
+  // stride.
   MANDEL_INLINE void Choose(const ReferenceView& reference, int32_t bits) {
     at_last_stop_ = hn::MaskFalse(DExponent());
     const Exponents w_exponent = SizeExponent(w_) + Splat<Exponents>(bits);
@@ -105,8 +108,7 @@ class Skippers {
   // The rest is for when no lane is busy.
 
   MANDEL_INLINE Orbits ToOrbits(Doubles index) const {
-    return {ToDoubles(delta_), Norm(ToDoubles(by_z1_)), steps_,
-            ToDoubles(delta_c_), index};
+    return {ToDoubles(delta_), Norm(ToDoubles(by_z1_)), steps_, ToDoubles(delta_c_), index};
   }
 
   MANDEL_INLINE const Fates& fates() const { return fates_; }
@@ -143,7 +145,8 @@ class Skippers {
 
   HWY_NOINLINE void EndEscaped(const ReferenceView& reference) {
     ForEachStop(reference, busy_, [&](const Stop& stop, Mask lanes) HWY_ATTR {
-      const Lanes escaped = HasEscaped(SplatExtended(stop.z), SplatExtended(stop.margin), ToExtended(delta_));
+      const Lanes escaped =
+          HasEscaped(SplatExtended(stop.z), SplatExtended(stop.margin), ToExtended(delta_));
       End(fates_.escaped, hn::And(lanes, hn::RebindMask(DExponent(), escaped)));
     });
   }

@@ -173,7 +173,8 @@ class Sweep {
 
   // For lanes whose stride has ended with no escape.
   HWY_NOINLINE void Settle(const Orbits& orbits, Lanes lanes, Lanes rebased, Cohort& cohort) {
-    const Lanes inside = hn::And(lanes, IsInside(orbits.slope, MostTurns(reference_, orbits.steps)));
+    const Lanes inside =
+        hn::And(lanes, IsInside(orbits.slope, MostTurns(reference_, orbits.steps)));
     const Lanes spent = hn::AndNot(inside, hn::And(lanes, orbits.steps >= Splat<Doubles>(limit_)));
     const Lanes running = hn::AndNot(hn::Or(inside, spent), lanes);
     EndInside(orbits, inside);

@@ -33,7 +33,8 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
   const scalar::Extended extended_delta_c = scalar::DeltaC(sampling, place.x, place.y);
   const scalar::Complex<double> delta_c = scalar::ToDoubles(extended_delta_c);
   if (sample.stage == DeepSample::Stage::kLapping) {
-    scalar::TakeLaps(sample, entry.reference, sampling, extended_delta_c, stretches * kLapStretchesPerStretch);
+    scalar::TakeLaps(sample, entry.reference, sampling, extended_delta_c,
+                     stretches * kLapStretchesPerStretch);
   }
   if (sample.stage == DeepSample::Stage::kSkipping) {
     scalar::SkipAhead(sample, entry.reference, sampling, extended_delta_c,

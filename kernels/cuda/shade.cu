@@ -18,7 +18,8 @@ __device__ __forceinline__ const uint32_t* TableOf(const Batch::Entry& entry,
 
 // `index` is the sample's in its slot.
 __device__ __forceinline__ scalar::Count<uint32_t> CountAt(const Batch::Entry& entry, size_t index,
-                                                           const uint32_t* counts, const std::byte* orbits) {
+                                                           const uint32_t* counts,
+                                                           const std::byte* orbits) {
   const bool wide = entry.sampling.wide();
   return {counts[entry.slot * kSlotSamples + index],
           wide ? *reinterpret_cast<const uint32_t*>(orbits + HighOffset(entry, index)) : 0, wide};
@@ -44,9 +45,9 @@ __device__ __forceinline__ void WritePixel(const Batch::Entry& entry, const Plac
 }
 
 __global__ void __launch_bounds__(kBlockThreads)
-    FlatKernel(const __grid_constant__ Batch batch, const std::byte* __restrict__ orbits, const uint32_t* __restrict__ counts,
-               const float* __restrict__ fractions, const uint32_t* __restrict__ tables,
-               uint8_t* __restrict__ pixels) {
+    FlatKernel(const __grid_constant__ Batch batch, const std::byte* __restrict__ orbits,
+               const uint32_t* __restrict__ counts, const float* __restrict__ fractions,
+               const uint32_t* __restrict__ tables, uint8_t* __restrict__ pixels) {
   const Batch::Entry& entry = batch.entries[blockIdx.y];
   const Sampling& sampling = entry.sampling;
   const Place place(entry, Per::kPixel);
@@ -56,7 +57,8 @@ __global__ void __launch_bounds__(kBlockThreads)
     const int row = place.y * sampling.antialias + j;
     const size_t index = row * sampling.columns() + column;
     return scalar::Colour(sampling, entry.paint, TableOf(entry, tables),
-                          CountAt(entry, index, counts, orbits), fractions[place.slot_start + index]);
+                          CountAt(entry, index, counts, orbits),
+                          fractions[place.slot_start + index]);
   };
   WritePixel(entry, place, colour_at, pixels);
 }
@@ -64,9 +66,9 @@ __global__ void __launch_bounds__(kBlockThreads)
 // Each height is read five times, so a block first loads those of its pixels into shared memory,
 // with a halo of one sample. At the edge of the patch, the halo is the apron.
 __global__ void __launch_bounds__(kBlockThreads)
-    ReliefKernel(const __grid_constant__ Batch batch, const std::byte* __restrict__ orbits, const uint32_t* __restrict__ counts,
-                 const float* __restrict__ fractions, const uint32_t* __restrict__ tables,
-                 uint8_t* __restrict__ pixels) {
+    ReliefKernel(const __grid_constant__ Batch batch, const std::byte* __restrict__ orbits,
+                 const uint32_t* __restrict__ counts, const float* __restrict__ fractions,
+                 const uint32_t* __restrict__ tables, uint8_t* __restrict__ pixels) {
   __shared__ Height tile[kBlockHeight * kMaxAntialias + 2][kBlockWidth * kMaxAntialias + 2];
   const Batch::Entry& entry = batch.entries[blockIdx.y];
   const Sampling& sampling = entry.sampling;
@@ -108,8 +110,8 @@ cudaError_t LaunchShade(const Batch& batch, const SlotArrays& arrays, cudaStream
     if (part.size == 0) continue;
     const cudaLaunchConfig_t shape = LaunchShape(part, Per::kPixel, stream);
     const cudaError_t error =
-        cudaLaunchKernelEx(&shape, relief ? ReliefKernel : FlatKernel, part, arrays.orbits, arrays.counts,
-                           arrays.fractions, arrays.tables, arrays.pixels);
+        cudaLaunchKernelEx(&shape, relief ? ReliefKernel : FlatKernel, part, arrays.orbits,
+                           arrays.counts, arrays.fractions, arrays.tables, arrays.pixels);
     if (error != cudaSuccess) return error;
   }
   return cudaSuccess;

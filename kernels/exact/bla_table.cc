@@ -22,7 +22,8 @@ constexpr int kMarginErrorExponent = 6 - kLeastSkipBits;
 bool EndsEverySkip(const Stop& stop) { return stop.margin.re <= 0; }
 
 // The shortest skips also end at any deep minimum of |Z|, and wherever the orbit nearly escapes. So
-// they can be worked out in plain doubles, and fail only for a delta that is large enough for those.
+// they can be worked out in plain doubles, and fail only for a delta that is large enough for
+// those.
 bool EndsShortestSkip(const Stop& stop) {
   return EndsEverySkip(stop) || stop.z.exponent < -40 || stop.margin.exponent < -16;
 }
@@ -129,8 +130,8 @@ void BlaTableBuilder::Push(size_t level, const Run& run) {
   if (levels_[level].size() > kSkipsInSight) Join(level, SkipsToJoin(levels_[level], nullptr));
 }
 
-// Two at a time, with the deepest minimum last: a sample that cannot pass it can still skip up to it.
-// NOLINTNEXTLINE(misc-no-recursion): each call has fewer runs.
+// Two at a time, with the deepest minimum last: a sample that cannot pass it can still skip up to
+// it. NOLINTNEXTLINE(misc-no-recursion): each call has fewer runs.
 BlaTableBuilder::Run BlaTableBuilder::Joined(std::span<const Run> runs) {
   if (runs.size() == 1) return runs.front();
   const auto depth = [](const Run& run) { return run.start.z.exponent; };

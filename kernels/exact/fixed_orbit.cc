@@ -28,8 +28,11 @@ MANDEL_INLINE Extended Approximate(const mp_limb_t* limbs, mp_size_t n, bool neg
   while (top > 0 && limbs[top] == 0) --top;
   if (limbs[top] == 0) return {};
   // As signed numbers, which convert with no branch.
-  const auto half = [](mp_limb_t limb) { return static_cast<double>(static_cast<int64_t>(limb >> 1)); };
-  const double last_bit = static_cast<int>(limbs[top] & 1) + (top > 0 ? half(limbs[top - 1]) * 0x1p-63 : 0);
+  const auto half = [](mp_limb_t limb) {
+    return static_cast<double>(static_cast<int64_t>(limb >> 1));
+  };
+  const double last_bit =
+      static_cast<int>(limbs[top] & 1) + (top > 0 ? half(limbs[top - 1]) * 0x1p-63 : 0);
   const double value = (2 * half(limbs[top]) + last_bit) * (1 - 2 * static_cast<int>(negative));
   return {value, 0, static_cast<int32_t>((top - n) * kLimbBits + kWholeBits)};
 }
@@ -89,7 +92,9 @@ void FixedOrbit::Square(Size n, Partner* partner) {
   re_.negative = limbs::Distance(difference, re, im, n);
   mp_limb_t* const wholes = difference + size_;
   const auto find_im = [&] { limbs::Multiply(im, re, im, kWholeBits + 1, wholes, n); };
-  const auto find_re = [&] { limbs::Multiply(sum, sum, difference, kWholeBits, wholes + 2 * size_, n); };
+  const auto find_re = [&] {
+    limbs::Multiply(sum, sum, difference, kWholeBits, wholes + 2 * size_, n);
+  };
   if (std::is_integral_v<Size> && partner != nullptr) {
     partner->Both(find_im, find_re);
   } else {

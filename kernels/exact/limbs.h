@@ -1,5 +1,5 @@
-// Arithmetic on magnitudes of n limbs. If n is a Few, it is unrolled in place, since at such sizes a
-// call into GMP costs more than the work.
+// Arithmetic on magnitudes of n limbs. If n is a Few, it is unrolled in place, since at such sizes
+// a call into GMP costs more than the work.
 
 #ifndef MANDEL_KERNELS_EXACT_LIMBS_H_
 #define MANDEL_KERNELS_EXACT_LIMBS_H_
@@ -84,7 +84,8 @@ MANDEL_INLINE void Multiply(mp_limb_t* product, const mp_limb_t* a, const mp_lim
     mp_limb_t carry = 0;
 #pragma GCC unroll 16
     for (mp_size_t i = std::max<mp_size_t>(0, column - kCount + 1); i < kCount; ++i) {
-      if (i <= column) carry += __builtin_add_overflow(sum, __uint128_t{a[i]} * b[column - i], &sum);
+      if (i <= column)
+        carry += __builtin_add_overflow(sum, __uint128_t{a[i]} * b[column - i], &sum);
     }
     const auto limb = static_cast<mp_limb_t>(sum);
     if (column >= kCount) product[column - kCount] = limb << shift | below >> (kBits - shift);

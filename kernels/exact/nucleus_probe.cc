@@ -136,15 +136,16 @@ class NucleusProbe::Newton {
     return Outcome::kRunning;
   }
 
-  // Each pass gains twice the bits of the one before, and needs only the precision for that. The copy
-  // is about as small as the radius squared, so only the last few need `final_bits`.
+  // Each pass gains twice the bits of the one before, and needs only the precision for that. The
+  // copy is about as small as the radius squared, so only the last few need `final_bits`.
   void StartPass(int64_t move_exponent, int64_t final_bits) {
     const int64_t gain =
         std::max<int64_t>(std::exchange(last_move_exponent_, move_exponent) - move_exponent, 16);
     const int64_t known = 2 * gain - move_exponent;
     const int64_t wanted = std::clamp<int64_t>(final_bits - known, 0, 4 * gain);
     bits_ = std::max(bits_, std::min(known + wanted + kGuardBits, final_bits));
-    passes_left_ = 1 + std::log2(1 + std::max(0.0, 0.25 * static_cast<double>(final_bits - known) / static_cast<double>(gain)));
+    passes_left_ = 1 + std::log2(1 + std::max(0.0, 0.25 * static_cast<double>(final_bits - known) /
+                                                       static_cast<double>(gain)));
     pass_.emplace(bits_, kLeastDerivativeBits + wanted, nucleus_);
   }
 

@@ -39,7 +39,8 @@ struct SearchArea {
 
 // How far a search has got.
 struct SearchProgress {
-  uint32_t steps = 0;  // Of the orbit that looks for a period, which is the period once it is refined.
+  uint32_t steps =
+      0;  // Of the orbit that looks for a period, which is the period once it is refined.
   double refined = 0;  // The share of the work on the candidate's centre. It is 0 if there is none.
 };
 

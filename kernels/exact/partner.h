@@ -1,5 +1,5 @@
-// Lets a second thread take over half of each step of a computation, whenever it happens to be free.
-// The steps never wait for it to come. One thread may call Both while another calls Help.
+// Lets a second thread take over half of each step of a computation, whenever it happens to be
+// free. The steps never wait for it to come. One thread may call Both while another calls Help.
 
 #ifndef MANDEL_KERNELS_EXACT_PARTNER_H_
 #define MANDEL_KERNELS_EXACT_PARTNER_H_

@@ -12,13 +12,13 @@ constexpr double kMostDriftNorm = 0x1p-88;
 // And its margin then one below 2^-30.
 constexpr double kLeastPlainMargin = 0x1p-11;
 
-// Of peak_bytes: a point, its copy and its margin, or a waypoint and its copy in each stride, and the
-// sparsest table.
+// Of peak_bytes: a point, its copy and its margin, or a waypoint and its copy in each stride, and
+// the sparsest table.
 constexpr int64_t kLeastBytesAWholeStep = 45;
 constexpr int64_t kLeastBytesALaterStep = 3;
 
-// Samples skip in plain doubles if the radius is above this. A skip's factors are then below 2^900, and
-// whatever underflows is lost beside delta_c.
+// Samples skip in plain doubles if the radius is above this. A skip's factors are then below 2^900,
+// and whatever underflows is lost beside delta_c.
 constexpr int32_t kLeastPlainExponent = -750;
 
 void MakePlain(Reference& reference) {
@@ -90,7 +90,8 @@ bool ReferenceBuilder::Advance(Partner* partner) {
       if (radius_exponent_ >= kLeastPlainExponent) MakePlain(reference_);
       reference_.waypoints.push_back({.index = UINT32_MAX});
       // n turns take |dz/dz1| down to about n^-2.
-      reference_.turns = std::min<double>(scalar::PowerOfTwo((1 - least_by_z1_exponent_) / 2), steps());
+      reference_.turns =
+          std::min<double>(scalar::PowerOfTwo((1 - least_by_z1_exponent_) / 2), steps());
       return true;
     }
   }

@@ -7,8 +7,8 @@
 #include <optional>
 #include <utility>
 
-#include "kernels/exact/fixed_orbit.h"
 #include "kernels/exact/bla_table.h"
+#include "kernels/exact/fixed_orbit.h"
 #include "kernels/exact/reference_spec.h"
 #include "kernels/math/reference.h"
 
@@ -46,9 +46,9 @@ class ReferenceBuilder {
   Reference reference_ = {.orbit = {{0, 0}}, .margins = {4}};
   BlaTableBuilder table_{reference_};
   struct Size {
- uint32_t steps;
- int64_t bytes;
-};
+    uint32_t steps;
+    int64_t bytes;
+  };
   std::optional<Size> unkept_;  // When it stopped keeping.
 };
 

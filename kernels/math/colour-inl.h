@@ -31,20 +31,22 @@ MANDEL_INLINE U EntryAt(const uint32_t* table, U phase) {
 }
 
 template <class U, class F>
-MANDEL_INLINE U GradientColour(const Wave& wave, const uint32_t* table, const Count<U>& count, F fraction) {
+MANDEL_INLINE U GradientColour(const Wave& wave, const uint32_t* table, const Count<U>& count,
+                               F fraction) {
   const F octaves = Log2(count.Rounded() + fraction);
   const F turns = Fma(fraction, Splat<F>(wave.turns_per_count), octaves * Splat<F>(0.25));
   return EntryAt(table, Phase(wave, count, turns));
 }
 
 template <class U, class F>
-MANDEL_INLINE U CosineChannel(const Wave& wave, const uint32_t* table, const Count<U>& count, F fraction) {
+MANDEL_INLINE U CosineChannel(const Wave& wave, const uint32_t* table, const Count<U>& count,
+                              F fraction) {
   return EntryAt(table, Phase(wave, count, fraction * Splat<F>(wave.turns_per_count)));
 }
 
-// floor(255 (count + fraction - 1) / (limit - 1)), at most 255, and exact for whole counts that are not wide: the
-// float estimate errs low, and the remainder, which is small enough to survive wrapping, corrects
-// it.
+// floor(255 (count + fraction - 1) / (limit - 1)), at most 255, and exact for whole counts that are
+// not wide: the float estimate errs low, and the remainder, which is small enough to survive
+// wrapping, corrects it.
 template <class U, class F>
 MANDEL_INLINE U GrayLevel(uint64_t limit, bool smooth, const Count<U>& count, F fraction) {
   const uint64_t span = limit > 1 ? limit - 1 : 1;
@@ -59,8 +61,8 @@ MANDEL_INLINE U GrayLevel(uint64_t limit, bool smooth, const Count<U>& count, F 
 
 // The 32-bit colour of a sample. `fraction` is 0 unless the sampling is smooth, and always finite.
 template <class U, class F>
-MANDEL_INLINE U Colour(const Sampling& sampling, const Paint& paint, const uint32_t* table, const Count<U>& count,
-                       F fraction) {
+MANDEL_INLINE U Colour(const Sampling& sampling, const Paint& paint, const uint32_t* table,
+                       const Count<U>& count, F fraction) {
   fraction = Max(fraction, Splat<F>(1) - count.Rounded());  // The smooth count is at least 1.
   const auto escaped = count.low < Splat<U>(sampling.low_limit());
   U colour = count.low;

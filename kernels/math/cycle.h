@@ -50,7 +50,8 @@ MANDEL_INLINE bool HasAttractingCycle(const Complex<double>& c, int32_t budget) 
   return false;
 }
 
-// The steps to spend on that after so many laps, counting from 1. They add at most a lap for each lap.
+// The steps to spend on that after so many laps, counting from 1. They add at most a lap for each
+// lap.
 MANDEL_INLINE int32_t CycleBudgetAfter(uint64_t laps) {
   const uint64_t taken = laps - 1;
   const bool due = taken >= 512 && taken <= 32768 && (taken & (taken - 1)) == 0;

@@ -1,8 +1,8 @@
 // One deep sample, from its first step to its count. A GPU thread runs just this, and the CPU's
 // vectors take the same steps and decisions.
 //
-// Near a minibrot, a sample first takes whole laps of it. While its difference from the reference is
-// small, it then skips from stop to stop. When no skip is accurate enough, the difference fits a
+// Near a minibrot, a sample first takes whole laps of it. While its difference from the reference
+// is small, it then skips from stop to stop. When no skip is accurate enough, the difference fits a
 // double at any depth, and it goes on in strides.
 
 #ifndef MANDEL_KERNELS_MATH_DEEP_SAMPLE_H_
@@ -23,8 +23,8 @@ struct DeepSample {
   MANDEL_INLINE bool running() const { return stage <= Stage::kStriding; }
 
   // While it laps, delta is u, and `steps` counts laps. While it skips, delta and slope have these
-  // exponents, `slope` is dz/dz1, and `place` is a stop. Afterwards they are plain doubles, and `place`
-  // is an index into the orbit. When it is not skipping, the slope is real.
+  // exponents, `slope` is dz/dz1, and `place` is a stop. Afterwards they are plain doubles, and
+  // `place` is an index into the orbit. When it is not skipping, the slope is real.
   Complex<double> delta = {0, 0};
   Complex<double> slope = {1, 0};
   int32_t delta_exponent = kZeroExponent;
@@ -43,8 +43,8 @@ MANDEL_INLINE Extended DeltaC(const Sampling& sampling, int column, int row) {
 inline constexpr uint32_t kMostSkipsCounted = (1 << 24) - 1;
 
 // Takes up to so many stretches of laps.
-MANDEL_INLINE void TakeLaps(DeepSample& sample, const ReferenceView& reference, const Sampling& sampling,
-                            const Extended& delta_c, uint32_t stretches) {
+MANDEL_INLINE void TakeLaps(DeepSample& sample, const ReferenceView& reference,
+                            const Sampling& sampling, const Extended& delta_c, uint32_t stretches) {
   using Stage = DeepSample::Stage;
   const Lap lap = Lap::For(reference, sampling);
   const uint64_t laps_in_limit = lap.LapsIn(sampling.limit);

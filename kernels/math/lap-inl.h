@@ -10,7 +10,8 @@ inline constexpr int kLapsPerStretch = 8;
 // The sample's c in the plane of the minibrot. `end` is Z after one period.
 template <class V, class E>
 MANDEL_INLINE Complex<V> LapParameter(const ExtendedOf<V, E>& a, const ExtendedOf<V, E>& b,
-                                      const ExtendedOf<V, E>& end, const ExtendedOf<V, E>& delta_c) {
+                                      const ExtendedOf<V, E>& end,
+                                      const ExtendedOf<V, E>& delta_c) {
   ExtendedOf<V, E> c = Normal(a * (end + b * delta_c));
   c.exponent = Min(c.exponent, Splat<E>(250));  // Its norm must be finite.
   return ToDoubles(c);
@@ -18,7 +19,8 @@ MANDEL_INLINE Complex<V> LapParameter(const ExtendedOf<V, E>& a, const ExtendedO
 
 // The delta and the dz/dz1 with which a sample at u goes on from the start of the reference.
 template <class V, class E>
-MANDEL_INLINE ExtendedOf<V, E> DeltaAfterLaps(const ExtendedOf<V, E>& inverse_a, const Complex<V>& u) {
+MANDEL_INLINE ExtendedOf<V, E> DeltaAfterLaps(const ExtendedOf<V, E>& inverse_a,
+                                              const Complex<V>& u) {
   return Normal(inverse_a * ToExtended(u));
 }
 template <class V, class E>

@@ -22,8 +22,11 @@ struct Height {
     const U limit = Splat<U>(sampling.low_limit());
     const auto escaped = count.low < limit;
     // The low part's limit is one unit of the high part.
-    const U high = count.wide ? IfThenElse(escaped, count.high, Splat<U>((sampling.limit - 1) >> kLowBits)) : count.high;
-    return {Min(count.low, limit), high, FromBits(IfThenElse(escaped, ToBits(at_least_one), Splat<U>(0)))};
+    const U high = count.wide
+                       ? IfThenElse(escaped, count.high, Splat<U>((sampling.limit - 1) >> kLowBits))
+                       : count.high;
+    return {Min(count.low, limit), high,
+            FromBits(IfThenElse(escaped, ToBits(at_least_one), Splat<U>(0)))};
   }
 
   // Counts are subtracted as integers, since a float cannot hold a large one closely enough.
@@ -66,8 +69,9 @@ MANDEL_INLINE U ReliefColour(const Sampling& sampling, const Paint& paint, const
                              const HeightAt& at) {
   const auto middle = at(0, 0);
   const bool wide = sampling.wide();
-  const U lit = Lit(Colour(sampling, paint, table, Count<U>{middle.low, middle.high, wide}, middle.fraction),
-                    at(1, 0).Above(at(-1, 0), wide), at(0, 1).Above(at(0, -1), wide), sampling.antialias);
+  const U lit =
+      Lit(Colour(sampling, paint, table, Count<U>{middle.low, middle.high, wide}, middle.fraction),
+          at(1, 0).Above(at(-1, 0), wide), at(0, 1).Above(at(0, -1), wide), sampling.antialias);
   return IfThenElse(middle.low < Splat<U>(sampling.low_limit()), lit, Splat<U>(0));
 }
 

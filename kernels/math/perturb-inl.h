@@ -8,10 +8,10 @@ inline constexpr uint32_t kDeepStrideSteps = 32;
 // Below this |z|^2, rounding cannot hide an escape. Above it, the reference's margin decides.
 inline constexpr double kSurelyBoundNorm = 4 - 0x1p-40;
 
-// The slope is |dz/dz1|^2, the product of 4 |z|^2 along the orbit. In a cycle that attracts, it falls
-// exponentially. An orbit that goes n times round one that does not, and later escapes, keeps it
-// above about n^-4, which is the rate at a cusp. So a sample is inside the set once its slope is this
-// far below that.
+// The slope is |dz/dz1|^2, the product of 4 |z|^2 along the orbit. In a cycle that attracts, it
+// falls exponentially. An orbit that goes n times round one that does not, and later escapes, keeps
+// it above about n^-4, which is the rate at a cusp. So a sample is inside the set once its slope is
+// this far below that.
 inline constexpr int kInsideMarginExponent = -16;
 
 // The most times that a sample can have gone round a cycle in so many steps.

@@ -50,8 +50,8 @@ MANDEL_INLINE W Entry(const scalar::Extended& x) {
   }
 }
 
-// The first so many steps of an orbit are kept whole, since every sample that rebases reads them. Of
-// the rest there are only waypoints, from which a reader works out the others in doubles.
+// The first so many steps of an orbit are kept whole, since every sample that rebases reads them.
+// Of the rest there are only waypoints, from which a reader works out the others in doubles.
 inline constexpr uint32_t kWholeSteps = 1 << 18;
 
 struct Waypoint {
@@ -79,7 +79,8 @@ struct ReferenceView {
 // Reads an orbit in order, from any place.
 class OrbitReader {
  public:
-  MANDEL_INLINE OrbitReader(const ReferenceView& reference, uint32_t place) : reference_(reference) {
+  MANDEL_INLINE OrbitReader(const ReferenceView& reference, uint32_t place)
+      : reference_(reference) {
     MoveTo(place);
   }
 
@@ -177,7 +178,11 @@ struct Reference {
 
   ReferenceView view() const {
     const uint32_t length = stops.back().index;
-    ReferenceView view = {.c = c, .length = length, .turns_per_step = turns / length, .turns_at_first = turns, .plain = plain};
+    ReferenceView view = {.c = c,
+                          .length = length,
+                          .turns_per_step = turns / length,
+                          .turns_at_first = turns,
+                          .plain = plain};
     ForEachArray([&view](const auto& array, auto pointer) { view.*pointer = array.data(); });
     return view;
   }

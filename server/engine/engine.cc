@@ -74,8 +74,9 @@ absl::StatusOr<std::unique_ptr<PictureStream>> Engine::RenderFrame(Plan plan,
   return stream;
 }
 
-std::unique_ptr<OpenRequest> Engine::FindMinibrot(SearchPlan plan, Callback<Minibrot> callback,
-                                                  const Caller& caller, std::function<void(v1::SearchProgress)> on_progress) {
+std::unique_ptr<OpenRequest> Engine::FindMinibrot(
+    SearchPlan plan, Callback<Minibrot> callback, const Caller& caller,
+    std::function<void(v1::SearchProgress)> on_progress) {
   const int64_t bytes = plan.bytes();
   auto step = [plan = std::move(plan), on_progress = std::move(on_progress),
                next_report = Clock::now() + kProgressInterval]() mutable {
@@ -85,8 +86,8 @@ std::unique_ptr<OpenRequest> Engine::FindMinibrot(SearchPlan plan, Callback<Mini
     }
     return plan.Advance() ? std::optional(plan.Result()) : std::nullopt;
   };
-  return Run<Minibrot>(std::move(step), bytes, std::move(callback),
-                       {caller, Lane::kFrame}, kSearchTimedOut);
+  return Run<Minibrot>(std::move(step), bytes, std::move(callback), {caller, Lane::kFrame},
+                       kSearchTimedOut);
 }
 
 void Engine::Start(const std::shared_ptr<Render>& render) {

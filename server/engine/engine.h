@@ -80,9 +80,9 @@ class Engine {
                                           const Caller& caller = {});
   absl::StatusOr<std::unique_ptr<PictureStream>> RenderFrame(Plan plan, const Caller& caller = {});
   // It has as long as a tile does. `on_progress` must own what it uses, and must not block.
-  std::unique_ptr<OpenRequest> FindMinibrot(SearchPlan plan, Callback<Minibrot> callback,
-                                            const Caller& caller = {},
-                                            std::function<void(v1::SearchProgress)> on_progress = {});
+  std::unique_ptr<OpenRequest> FindMinibrot(
+      SearchPlan plan, Callback<Minibrot> callback, const Caller& caller = {},
+      std::function<void(v1::SearchProgress)> on_progress = {});
 
   // Runs `plan` in one of the account's turns, which keeps long numbers off the network's threads.
   // `plan` must own its request, which has `request_bytes`.

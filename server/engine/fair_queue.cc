@@ -38,7 +38,8 @@ constexpr Duration kLoan = 2 * kShortWork;
 constexpr int kRateOutOfRank = 7;
 // The last short job has one turn in so many.
 constexpr int kTurnsForTheLast = 4;
-// A frame is a stream that must not fall silent, so it goes to the back of the line whenever it has had this much more.
+// A frame is a stream that must not fall silent, so it goes to the back of the line whenever it has
+// had this much more.
 constexpr Duration kFrameStint = std::chrono::milliseconds(50);
 
 int SizeClass(Duration time) {

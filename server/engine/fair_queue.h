@@ -33,7 +33,7 @@ class FairQueue {
     friend class FairQueue;
     std::map<Share*, int> accounts_;  // Who wants it, and with how many requests.
     Place place_;
-    Duration time_ = {};              // That it has had.
+    Duration time_ = {};  // That it has had.
     bool waiting_ = false;
   };
 

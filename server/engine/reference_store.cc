@@ -91,8 +91,8 @@ void ReferenceStore::PostChore(const std::shared_ptr<Computation>& computation) 
   });
 }
 
-// While its numbers are long, a computation has two chores. Whichever comes first leads, so one that
-// is waiting for a turn holds nothing up.
+// While its numbers are long, a computation has two chores. Whichever comes first leads, so one
+// that is waiting for a turn holds nothing up.
 bool ReferenceStore::LeadOrHelp(const std::shared_ptr<Computation>& computation) {
   if (computation->led.test() || computation->led.test_and_set()) {
     computation->partner.Help();

@@ -119,7 +119,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   RequestReader reader_;
   std::optional<Clock::time_point> silent_since_;  // While no byte of the next request has come.
   std::optional<RequestRecord> record_;            // Of the request under way.
-  std::shared_ptr<Watch> watch_;         // The same, if it has one.
+  std::shared_ptr<Watch> watch_;                   // The same, if it has one.
 
   // It holds its share of the engine's memory until the reply has been sent.
   std::unique_ptr<OpenRequest> work_;

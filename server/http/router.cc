@@ -29,7 +29,7 @@ constexpr std::pair<std::string_view, Route> kPaths[] = {{"/", Route::kViewer},
                                                          {"/tiles.json", Route::kTileJson},
                                                          {"/minibrot.json", Route::kMinibrot},
                                                          {"/progress.json", Route::kProgress},
-{"/info.json", Route::kInfo},
+                                                         {"/info.json", Route::kInfo},
                                                          {"/healthz", Route::kProbe},
                                                          {"/readyz", Route::kProbe},
                                                          {"/metrics", Route::kMetrics}};
@@ -122,7 +122,8 @@ Route Router::RouteOf(std::string_view path) const {
   return routes_ == elsewhere ? Route::kOther : route;
 }
 
-absl::StatusOr<Outcome> Router::Get(Route route, const Request& request, const Target& target, uint64_t token) const {
+absl::StatusOr<Outcome> Router::Get(Route route, const Request& request, const Target& target,
+                                    uint64_t token) const {
   const PlanLimits& limits = service_.limits;
   const int64_t bytes = std::ssize(request.target) + std::ssize(request.if_none_match);
   switch (route) {

@@ -40,7 +40,7 @@ using Outcome = std::variant<Decision, Deferred>;
 struct Routing {
   Route route = Route::kOther;
   Outcome outcome;
-  uint64_t token = 0;  // As in Caller.
+  uint64_t token = 0;            // As in Caller.
   std::shared_ptr<Watch> watch;  // If the client means to ask how far it has got.
 };
 
@@ -57,7 +57,8 @@ class Router {
 
   Route RouteOf(std::string_view path) const;
   absl::StatusOr<Routing> Admit(Route route, const Request& request, const Target& target) const;
-  absl::StatusOr<Outcome> Get(Route route, const Request& request, const Target& target, uint64_t token) const;
+  absl::StatusOr<Outcome> Get(Route route, const Request& request, const Target& target,
+                              uint64_t token) const;
   Validators ValidatorsOf(const Request& request, const Target& target) const;
   absl::StatusOr<Reply> DescribeTiles(Request request, const Target& target) const;
   Reply Viewer(const Request& request) const;

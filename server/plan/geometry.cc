@@ -34,8 +34,9 @@ absl::StatusOr<mpq_class> ReadDecimal(std::string_view field, std::string& text)
   return std::move(decimal->value);
 }
 
-// Each sum of fractions takes a greatest common divisor, which for long decimals would take seconds.
-// It is quick if they are binary. So those are rounded down, far below the last digit of any.
+// Each sum of fractions takes a greatest common divisor, which for long decimals would take
+// seconds. It is quick if they are binary. So those are rounded down, far below the last digit of
+// any.
 void MakeLongOnesBinary(std::initializer_list<mpq_class*> numbers) {
   constexpr size_t kLongBits = 4096;
   const auto length = [](const mpq_class* x) { return mpz_sizeinbase(x->get_den_mpz_t(), 2); };

@@ -16,8 +16,10 @@ struct Disc;
 // Floats serve sample spacings down to 2^-bits. Near |c| = 2 their last place is 2^-23, so at 2^-16
 // a sample lies within 1/256 of a spacing of where it should. But each step adds an error as large,
 // and so a longer orbit needs more to spare.
-constexpr int Fp32DepthBits(int64_t limit) { if (limit > kLowRange) return std::numeric_limits<int>::min();  // They count in 32 bits.
-  return limit <= 100 ? 16 : limit <= 256 ? 14 : 12; }
+constexpr int Fp32DepthBits(int64_t limit) {
+  if (limit > kLowRange) return std::numeric_limits<int>::min();  // They count in 32 bits.
+  return limit <= 100 ? 16 : limit <= 256 ? 14 : 12;
+}
 
 // Doubles serve every view down to the first, and nearly every view down to the second.
 inline constexpr int kSeamlessDepthBits = 40;

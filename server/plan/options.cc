@@ -171,7 +171,8 @@ absl::StatusOr<Plan> PlanOptions(const v1::Options& asked, int64_t zoom, const P
                       absl::StrCat(options.antialias()));
   }
   if (options.format() == v1::FORMAT_COUNTS && options.has_iterations64()) {
-    return FieldError("iterations", "must be below 2^32 for format counts, whose numbers have 32 bits",
+    return FieldError("iterations",
+                      "must be below 2^32 for format counts, whose numbers have 32 bits",
                       absl::StrCat(options.iterations64()));
   }
   plan.whole.sampling.limit = schema::IterationsOf(options);

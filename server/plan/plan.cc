@@ -61,8 +61,9 @@ absl::Status PlanPerturbation(const Geometry& geometry, int64_t depth_bits, Plan
   sampling.skip_bits = kLeastSkipBits + spread;
   // At least 48 bits beyond the finest spacing.
   const int32_t bits = kMaxSpreadBits + 48 - radius_exponent;
-  plan.reference = {re.get_str(16), im.get_str(16), bits, radius_exponent,
-                    static_cast<uint32_t>(std::min<uint64_t>(sampling.limit, ReferenceSpec::kMostSteps))};
+  plan.reference = {
+      re.get_str(16), im.get_str(16), bits, radius_exponent,
+      static_cast<uint32_t>(std::min<uint64_t>(sampling.limit, ReferenceSpec::kMostSteps))};
   return absl::OkStatus();
 }
 
@@ -80,7 +81,8 @@ absl::StatusOr<Plan> PlanView(const Geometry& geometry, std::string_view depth_f
   sampling.rect = geometry.rect;
   const int64_t depth_bits =
       sampling.antialias == 1 ? pixel_bits : DepthBits(geometry, sampling.antialias);
-  sampling.number_type = ChooseNumberType(depth_bits, static_cast<int64_t>(sampling.limit), geometry.neighbourhood);
+  sampling.number_type =
+      ChooseNumberType(depth_bits, static_cast<int64_t>(sampling.limit), geometry.neighbourhood);
   if (sampling.number_type == NumberType::kPerturbation) {
     RETURN_IF_ERROR(PlanPerturbation(geometry, depth_bits, plan));
     return plan;

@@ -33,17 +33,20 @@ absl::StatusOr<SearchPlan> SearchPlan::Create(v1::FindMinibrotRequest request,
   if (FloorLog2(disc.radius) < -kMaxDepthBits) {
     return FieldError("radius", absl::StrCat("must be at least 2^-", kMaxDepthBits), area.radius());
   }
-  // A search that finds nothing, as deep in a cusp, runs to this. Deeper copies have longer periods.
+  // A search that finds nothing, as deep in a cusp, runs to this. Deeper copies have longer
+  // periods.
   const int64_t depth_bits = std::clamp<int64_t>(-FloorLog2(disc.radius), 100, 10'000);
   const int64_t max_period = std::min(limits.max_iterations, 100'000 * depth_bits);
-  const auto bytes = static_cast<int64_t>((64 << 10) + 8 * (area.ByteSizeLong() + std::abs(FloorLog2(disc.radius))));
-  return SearchPlan(std::make_unique<MinibrotSearch>(
-                        SearchArea{std::move(disc.re), std::move(disc.im), std::move(disc.radius),
-                                   static_cast<uint32_t>(max_period), kMaxSizeBits, request.copies_only()}),
+  const auto bytes = static_cast<int64_t>(
+      (64 << 10) + 8 * (area.ByteSizeLong() + std::abs(FloorLog2(disc.radius))));
+  return SearchPlan(std::make_unique<MinibrotSearch>(SearchArea{
+                        std::move(disc.re), std::move(disc.im), std::move(disc.radius),
+                        static_cast<uint32_t>(max_period), kMaxSizeBits, request.copies_only()}),
                     limits.max_iterations, bytes);
 }
 
-SearchPlan::SearchPlan(std::unique_ptr<MinibrotSearch> search, int64_t max_iterations, int64_t bytes)
+SearchPlan::SearchPlan(std::unique_ptr<MinibrotSearch> search, int64_t max_iterations,
+                       int64_t bytes)
     : search_(std::move(search)), max_iterations_(max_iterations), bytes_(bytes) {}
 SearchPlan::SearchPlan(SearchPlan&&) noexcept = default;
 SearchPlan& SearchPlan::operator=(SearchPlan&&) noexcept = default;

@@ -20,7 +20,8 @@ bool IsCompressed(const grpc::ByteBuffer& bytes) {
   return buffer != nullptr && buffer->data.raw.compression != GRPC_COMPRESS_NONE;
 }
 
-absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& request, int max_inflated_bytes) {
+absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& request,
+                   int max_inflated_bytes) {
   grpc::ProtoBufferReader reader(&bytes);
   bool parsed = false;
   if (IsCompressed(bytes)) {
@@ -29,7 +30,8 @@ absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& request, 
     const void* data = nullptr;
     for (int size = 0; inflater.Next(&data, &size);) {
       if (std::ssize(plain) + size > max_inflated_bytes) {
-        return absl::ResourceExhaustedError(absl::StrCat("the request is larger than ", max_inflated_bytes, " bytes once it is unpacked"));
+        return absl::ResourceExhaustedError(absl::StrCat(
+            "the request is larger than ", max_inflated_bytes, " bytes once it is unpacked"));
       }
       plain.append(static_cast<const char*>(data), size);
     }
@@ -44,7 +46,8 @@ absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& request, 
 
 }  // namespace
 
-absl::Status ParseRequest(grpc::ByteBuffer& bytes, google::protobuf::Message& request, int max_inflated_bytes) {
+absl::Status ParseRequest(grpc::ByteBuffer& bytes, google::protobuf::Message& request,
+                          int max_inflated_bytes) {
   absl::Status status = Parse(bytes, request, max_inflated_bytes);
   bytes.Clear();
   return status;

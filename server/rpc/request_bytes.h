@@ -15,7 +15,8 @@ namespace mandel::rpc {
 inline constexpr int kMaxRequestBytes = 2 << 20;
 
 // Frees the bytes. RESOURCE_EXHAUSTED, as from gRPC itself, if the message is too large.
-absl::Status ParseRequest(grpc::ByteBuffer& bytes, google::protobuf::Message& request, int max_inflated_bytes = kMaxRequestBytes);
+absl::Status ParseRequest(grpc::ByteBuffer& bytes, google::protobuf::Message& request,
+                          int max_inflated_bytes = kMaxRequestBytes);
 
 }  // namespace mandel::rpc
 

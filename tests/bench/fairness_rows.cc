@@ -71,7 +71,9 @@ double P99(const Server& server, uint8_t host, std::string_view path) {
 }
 
 Row CheapTileRow(const Setup& setup, int addresses, bool own) {
-  const std::string name = absl::StrCat("a cheap tile's added p99 beside 64 slow ones, from ", addresses, addresses == 1 ? " address" : " addresses", own ? " with" : " without", " its own");
+  const std::string name = absl::StrCat("a cheap tile's added p99 beside 64 slow ones, from ",
+                                        addresses, addresses == 1 ? " address" : " addresses",
+                                        own ? " with" : " without", " its own");
   const auto added = [=] {
     const Server server(setup);
     const double alone = P99(server, 1, kCheapTile);

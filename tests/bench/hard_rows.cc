@@ -25,7 +25,8 @@ struct Cost {
 Cost CostOn(const std::optional<Arguments>& program, FrameSpec view) {
   if (!program) return {};
   view.options.iterations = std::min<int64_t>(*view.options.iterations, 1'000'000'000);
-  const ServerProcess server(*program + Arguments{"--devices=cpu", "--threads=1", "--max-iterations=1e9"});
+  const ServerProcess server(*program +
+                             Arguments{"--devices=cpu", "--threads=1", "--max-iterations=1e9"});
   const Client client = Client::Create({.server = server.address()}).value();
   ABSL_CHECK_OK(Fetch(client, TileSpec{0, "0", "0"}));
   const double start = server.cpu_seconds();
@@ -43,8 +44,9 @@ Costs Compare(const Setup& setup, const FrameSpec& view) {
   });
 }
 
-Row SpeedRow(const std::string& what, const std::vector<Costs>& views, std::optional<double> target) {
-  const auto mean = [views](Cost std::pair<Cost, Cost>::*side) {
+Row SpeedRow(const std::string& what, const std::vector<Costs>& views,
+             std::optional<double> target) {
+  const auto mean = [views](Cost std::pair<Cost, Cost>::* side) {
     return [views, side] {
       double logs = 0;
       for (const Costs& costs : views) logs += std::log((costs.get().*side).ms);
@@ -121,22 +123,26 @@ Rows HardRows(const Setup& setup) {
     }
   }
   std::vector<Costs> deep;
-  for (const char* name : {"e14", "e28", "e39", "e50", "e113", "flake_e157", "e318", "e533", "e1000"}) {
+  for (const char* name :
+       {"e14", "e28", "e39", "e50", "e113", "flake_e157", "e318", "e533", "e1000"}) {
     deep.push_back(costs[name] = Compare(setup, NamedView(name, Format::kCounts)));
   }
-  for (const auto& [name, target] : targets) rows.push_back(SpeedRow("`" + name + "`", {costs.at(name)}, target));
+  for (const auto& [name, target] : targets)
+    rows.push_back(SpeedRow("`" + name + "`", {costs.at(name)}, target));
   rows.push_back(SpeedRow("geometric mean of the nine hard views", hard, 2.5));
   rows.push_back(SpeedRow("geometric mean of the nine deep views", deep, 1.35));
   // At the cusp, the orbit runs to the limit at its full precision.
   for (const auto& [bits, radius] : {std::pair("256", "1e-54"), std::pair("512", "1e-131")}) {
     const FrameSpec view = View("0.25", "1e-30", radius, 1, 1, {.iterations = 4'000'000});
-    rows.push_back(SpeedRow(absl::StrCat("a reference orbit at ", bits, " bits"), {Compare(setup, view)}, 3));
+    rows.push_back(
+        SpeedRow(absl::StrCat("a reference orbit at ", bits, " bits"), {Compare(setup, view)}, 3));
   }
   const Costs largest = costs.at("mini_e115");
-  rows.push_back({.title = "Hard: memory for `mini_e115`: ours / the baseline's",
-                  .value = {"memory", "MiB", 1, [largest] { return largest.get().second.mib; }},
-                  .over = {{"memory before", "MiB", 1, [largest] { return largest.get().first.mib; }}},
-                  .at_most = 0.25});
+  rows.push_back(
+      {.title = "Hard: memory for `mini_e115`: ours / the baseline's",
+       .value = {"memory", "MiB", 1, [largest] { return largest.get().second.mib; }},
+       .over = {{"memory before", "MiB", 1, [largest] { return largest.get().first.mib; }}},
+       .at_most = 0.25});
   rows.insert(rows.end(), {LimitRow(), FinderRow()});
   return rows;
 }

@@ -140,7 +140,8 @@ TEST_F(FromTest, WideLimitsAndLongCoordinatesComeBackFromAPicture) {
   ASSERT_THAT(Run("mandel frame --from a.png -o b.png"), Exits(0, ""));
   EXPECT_TRUE(folder_.Read("a.png") == folder_.Read("b.png"));
   EXPECT_THAT(Run("mandel frame --from a.png --format counts -o c"), Exits(2, "below 2^32"));
-  EXPECT_THAT(Run("mandel frame --from a.png --iterations 2e15 -o c"), Exits(2, "from 1 to 1000000000000000"));
+  EXPECT_THAT(Run("mandel frame --from a.png --iterations 2e15 -o c"),
+              Exits(2, "from 1 to 1000000000000000"));
 }
 
 TEST_F(FromTest, FindSavesTheViewThatItPrints) {

@@ -180,8 +180,8 @@ TEST(GpuWideTest, LimitsPastThirtyTwoBitsGiveTheCpusBytesInEveryLook) {
   }
 }
 
-// In the neck of a minibrot of period P, at -3/4 + e i in its own plane, the count is P pi / e. A pixel
-// is black unless its count is below the limit.
+// In the neck of a minibrot of period P, at -3/4 + e i in its own plane, the count is P pi / e. A
+// pixel is black unless its count is below the limit.
 TEST(GpuWideTest, CountAboveThirtyTwoBitsIsThatWhichPiGives) {
   SearchPlan search = SearchPlan::Create(SearchAround({"-1.7499999", "0", "1e-70"}), {}).value();
   while (!search.Advance()) {
@@ -204,8 +204,9 @@ TEST(GpuWideTest, CountAboveThirtyTwoBitsIsThatWhichPiGives) {
   const mpf_class im = copy.period() * std::numbers::pi / kCount * scale;
   const auto text = [](const mpf_class& x) { return FormatDecimal(mpq_class(x), 250); };
   const auto is_black = [&](Engine& engine, double limit) {
-    const FrameSpec frame = View(text(re), text(im), text(abs(scale)), 1, 1,
-                                 {.iterations = static_cast<int64_t>(limit), .palette = "ffffff,ffffff"});
+    const FrameSpec frame =
+        View(text(re), text(im), text(abs(scale)), 1, 1,
+             {.iterations = static_cast<int64_t>(limit), .palette = "ffffff,ffffff"});
     return oracle::DecodePng(RenderOn(engine, frame).value().bytes).pixels[0][0] == 0;
   };
   for (const char* devices : {"cpu", "cuda"}) {

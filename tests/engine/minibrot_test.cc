@@ -171,10 +171,13 @@ TEST(MinibrotTest, RandomViewsAroundCopiesHaveTheExactCountsAndNothingInsideEsca
   int stable = 0;
   for (int round = 0; round < 12; ++round) {
     const std::string radius = std::format("{}e-{}", 1 + random() % 9, 9 + random() % 12);
-    const Minibrot copy =
-        (round % 2 == 0 ? Find("0", "1", radius) : Find(std::format("-1.9{}", random()), "0", radius)).value();
+    const Minibrot copy = (round % 2 == 0 ? Find("0", "1", radius)
+                                          : Find(std::format("-1.9{}", random()), "0", radius))
+                              .value();
     const int64_t far = int64_t{1500} * copy.period();
-    FrameSpec frame = {.view = ViewOf(copy), .width = kSide, .height = kSide,
+    FrameSpec frame = {.view = ViewOf(copy),
+                       .width = kSide,
+                       .height = kSide,
                        .options = {.iterations = far, .format = Format::kCounts}};
     std::vector<uint32_t> counts = DecodeCounts(RenderOnCpu(frame).bytes);
     // The first pixel inside whose neighbour is not.
@@ -198,7 +201,8 @@ TEST(MinibrotTest, RandomViewsAroundCopiesHaveTheExactCountsAndNothingInsideEsca
       EXPECT_EQ(oracle::ExactEscape(frame, at % kSide, row).count == far, counts[at] == far) << at;
     }
     for (int at = round; at < kSide * kSide; at += 13) {
-      const auto exact = counts[at] < far / 20 ? oracle::StableCount(frame, at % kSide, at / kSide) : std::nullopt;
+      const auto exact =
+          counts[at] < far / 20 ? oracle::StableCount(frame, at % kSide, at / kSide) : std::nullopt;
       stable += exact.has_value();
       EXPECT_EQ(counts[at], exact.value_or(counts[at])) << at;
     }

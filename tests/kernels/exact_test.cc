@@ -41,9 +41,11 @@ TEST(FixedOrbitTest, ErrsNoMoreThanAChangeInItsLastBitsOfCWould) {
         y = 2 * x * y + mpf_class(c_im, x.get_prec());
         x = next_x;
         if (orbit.steps() % 7 != 0) continue;
-        const mpq_class error = abs(ValueOf(orbit.re(), orbit) - mpq_class(x)) + abs(ValueOf(orbit.im(), orbit) - mpq_class(y));
+        const mpq_class error = abs(ValueOf(orbit.re(), orbit) - mpq_class(x)) +
+                                abs(ValueOf(orbit.im(), orbit) - mpq_class(y));
         const int allowed = std::max(orbit.by_z1().exponent, 0) - bits + 14;
-        ASSERT_TRUE(error <= ScaleByPowerOfTwo(1, allowed)) << bits << " " << re << " " << orbit.steps();
+        ASSERT_TRUE(error <= ScaleByPowerOfTwo(1, allowed))
+            << bits << " " << re << " " << orbit.steps();
         ASSERT_NEAR(ToDoubles(orbit.z()).re, x.get_d(), 1e-15);
       }
       EXPECT_GT(orbit.steps(), 15U);
@@ -73,12 +75,14 @@ TEST(CycleTest, IsFoundJustInsideABulbAndNeverJustOutside) {
     for (const double size : {0.9, 0.9999, 1.0000001, 1.0001}) {
       const std::complex k = 1.0 - std::polar(size, degrees * std::numbers::pi / 180) / 8.0;
       std::complex c(-0.12, 0.74);
-      for (int i = 0; i < 40; ++i) c -= (((c + 2.0) * c + k) * c + k * k) / ((3.0 * c + 4.0) * c + k);
+      for (int i = 0; i < 40; ++i)
+        c -= (((c + 2.0) * c + k) * c + k * k) / ((3.0 * c + 4.0) * c + k);
       std::complex<double> z = 0;
       for (int i = 0; i < 1'000'000 && norm(z) <= 4; ++i) z = z * z + c;
       // Just outside, there may be a smaller bulb.
       if (size > 1 && norm(z) <= 4) continue;
-      EXPECT_EQ(scalar::HasAttractingCycle({c.real(), c.imag()}, 256), size < 1) << degrees << " " << size;
+      EXPECT_EQ(scalar::HasAttractingCycle({c.real(), c.imag()}, 256), size < 1)
+          << degrees << " " << size;
     }
   }
 }
@@ -102,7 +106,11 @@ TEST(CycleTest, IsFoundAtNoPointThatEscapes) {
 
 TEST(ReferenceTest, LongOrbitIsSmallAndReadsBackCloselyFromAnyPlace) {
   // A chaotic orbit that lingers in the ghost of a cycle of period 3.
-  const ReferenceSpec spec = {.re = "-1bffffff/10000000", .im = "0", .bits = 1100, .radius_exponent = -1024, .limit = kWholeSteps + 300'000};
+  const ReferenceSpec spec = {.re = "-1bffffff/10000000",
+                              .im = "0",
+                              .bits = 1100,
+                              .radius_exponent = -1024,
+                              .limit = kWholeSteps + 300'000};
   const Reference reference = BuildReference(spec);
   const ReferenceView view = reference.view();
   ASSERT_GT(view.length, kWholeSteps + 100'000);

@@ -31,7 +31,8 @@ uint32_t PlainColour(const Patch& patch, int x, int y) {
     for (; extra < 64 && scalar::Norm(z) <= 65536; ++extra) z = scalar::Step(z, c);
     fraction = scalar::SmoothFraction<float>(extra, scalar::Norm(z));
   }
-  return scalar::Colour(sampling, patch.paint, patch.colours->data(), scalar::Count<uint32_t>{count, 0, false}, fraction);
+  return scalar::Colour(sampling, patch.paint, patch.colours->data(),
+                        scalar::Count<uint32_t>{count, 0, false}, fraction);
 }
 
 // Around places with every kind of orbit, with sizes and limits on both sides of every block size.
@@ -136,7 +137,9 @@ TEST(CpuArithmeticTest, GrayIsExactForEveryLimit) {
       const uint64_t first_at_level = (level * (limit - 1) + 254) / 255 + 1;
       for (const uint64_t n : {first_at_level - 1, first_at_level}) {
         if (n == 0 || n >= limit) continue;
-        ASSERT_EQ(scalar::GrayLevel<uint32_t>(limit, false, {static_cast<uint32_t>(n), 0, false}, 0.0F), 255 * (n - 1) / (limit - 1));
+        ASSERT_EQ(
+            scalar::GrayLevel<uint32_t>(limit, false, {static_cast<uint32_t>(n), 0, false}, 0.0F),
+            255 * (n - 1) / (limit - 1));
       }
     }
   }

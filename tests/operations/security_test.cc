@@ -52,7 +52,8 @@ TEST_F(TokenTest, NoRouteOrRpcWorksWithoutTheToken) {
   for (const std::string route :
        {"/tiles/0/0/0.png?", "/tiles/0/0/0@2x.png?", "/tiles/0/0/0.u32?", "/%74iles/0/0/0.png?",
         "http://a/tiles/0/0/0.png?", "/tiles/9/9/999.png?", "/frame.png?re=0&im=0&radius=1&",
-        "/minibrot.json?re=0&im=1&radius=1e-9&", "/progress.json?", "/tiles.json?", "/info.json?"}) {
+        "/minibrot.json?re=0&im=1&radius=1e-9&", "/progress.json?", "/tiles.json?",
+        "/info.json?"}) {
     for (const char* query : {"", "token=", "token=othe", "token=other%00", "token=other%0A"}) {
       Response refusal = Get(route + query, "Authorization: Basic other\r\nIf-None-Match: *\r\n");
       EXPECT_EQ(refusal.status, 401) << route << query;

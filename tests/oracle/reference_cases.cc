@@ -49,12 +49,14 @@ int ReferenceCase::Mismatches(std::span<const uint32_t> counts) const {
 }
 
 const std::vector<ReferenceCase>& ReferenceCases() {
-  static const std::vector<ReferenceCase> cases = ReadCases({{shallow_cases_start, shallow_cases_end}, {deep_cases_start, deep_cases_end}});
+  static const std::vector<ReferenceCase> cases =
+      ReadCases({{shallow_cases_start, shallow_cases_end}, {deep_cases_start, deep_cases_end}});
   return cases;
 }
 
 const std::vector<ReferenceCase>& HardCases() {
-  static const std::vector<ReferenceCase> cases = ReadCases({std::string_view(hard_cases_start, hard_cases_end)});
+  static const std::vector<ReferenceCase> cases =
+      ReadCases({std::string_view(hard_cases_start, hard_cases_end)});
   return cases;
 }
 

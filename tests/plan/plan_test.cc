@@ -62,7 +62,8 @@ TEST(PlanTest, ViewsBeyondTheDeepestAreRefused) {
   EXPECT_THAT(PlanFrame(View("0", "1", "1e-300000", 1920, 1080), {}), IsOk());
   EXPECT_THAT(PlanFrame(View("0", "1", "1e-300003", 1920, 1080), {}),
               Refused("radius gives too deep"));
-  EXPECT_THAT(PlanFrame(Within({"0", "1e-400000", "0", "1"}), {}), Refused("bounds gives too deep"));
+  EXPECT_THAT(PlanFrame(Within({"0", "1e-400000", "0", "1"}), {}),
+              Refused("bounds gives too deep"));
   EXPECT_THAT(PlanFrame(Within({"0", "1e-20", "0", "1"}), {}),
               Refused("bounds are too far from square"));
 }
@@ -117,7 +118,8 @@ TEST(PlanTest, BadFrameFieldsAreNamed) {
 }
 
 TEST(PlanTest, BadOptionsAreNamed) {
-  EXPECT_THAT(WithOptions({.iterations = 0}), Refused("iterations must be from 1 to 1000000000000000"));
+  EXPECT_THAT(WithOptions({.iterations = 0}),
+              Refused("iterations must be from 1 to 1000000000000000"));
   EXPECT_THAT(WithOptions({.iterations = kMaxIterationLimit + 1}), Refused("iterations"));
   for (const double period : {0.0, 0.0009, 1.1e9, -1.0, double{NAN}}) {
     EXPECT_THAT(WithOptions({.period = period}), Refused("period"));

@@ -7,7 +7,8 @@ namespace {
 
 v1::Options ToMessage(const RenderOptions& options) {
   v1::Options message;
-  if (options.iterations) message.set_iterations(std::min<int64_t>(*options.iterations, UINT32_MAX));
+  if (options.iterations)
+    message.set_iterations(std::min<int64_t>(*options.iterations, UINT32_MAX));
   if (options.iterations > int64_t{UINT32_MAX}) message.set_iterations64(*options.iterations);
   message.set_format(static_cast<v1::Format>(static_cast<int>(options.format) + 1));
   message.set_palette(options.palette);

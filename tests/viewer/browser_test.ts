@@ -217,7 +217,8 @@ describe("The viewer", () => {
 
   it("shows how far a long search has got, until it is stopped", async () => {
     await viewer.open(fragmentOf(START));
-    relay.intercept = (url) => url.replace(/^\/minibrot.*/, "/minibrot.json?re=0.25&im=1e-30&radius=1e-9000");
+    relay.intercept = (url) =>
+      url.replace(/^\/minibrot.*/, "/minibrot.json?re=0.25&im=1e-30&radius=1e-9000");
     await viewer.openPanel("places");
     await page.click("#find");
     await page.waitForSelector("#find-progress::-p-text(Period)");

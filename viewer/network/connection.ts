@@ -51,7 +51,12 @@ export class Connection {
   }
 
   /** The same, but tries again a few times while the server is busy and says when to return. */
-  async getWhenFree(path: string, query: object, signal?: AbortSignal, watch?: string): Promise<Response> {
+  async getWhenFree(
+    path: string,
+    query: object,
+    signal?: AbortSignal,
+    watch?: string,
+  ): Promise<Response> {
     for (let failures = 1; ; failures++) {
       const response = await this.get(path, query, signal, watch);
       const isBusy = response.status === 503 && response.headers.has("Retry-After");

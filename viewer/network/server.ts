@@ -103,7 +103,11 @@ export class Server {
   }
 
   /** Undefined if no copy of the set has its centre there. */
-  async minibrot(area: Coordinates, signal: AbortSignal, watch?: string): Promise<Minibrot | undefined> {
+  async minibrot(
+    area: Coordinates,
+    signal: AbortSignal,
+    watch?: string,
+  ): Promise<Minibrot | undefined> {
     const response = await this.#connection.getWhenFree("minibrot.json", area, signal, watch);
     if (response.status === 404) return undefined;
     if (!response.ok) throw await errorFrom(response);

@@ -26,7 +26,10 @@ export class Narrator {
   }
 
   /** Undefined if there is nothing to say. */
-  describe({ reference_steps, progress, period, refined }: Progress, ms: number): string | undefined {
+  describe(
+    { reference_steps, progress, period, refined }: Progress,
+    ms: number,
+  ): string | undefined {
     const percent = (share: number): string => `${Math.floor(100 * share)}%`;
     if (progress) return `Pixels: ${percent(progress)}${this.#left("pixels", progress, ms)}`;
     if (reference_steps) {
@@ -44,7 +47,8 @@ export class Narrator {
     const first = this.#marks[0] ?? { share, ms };
     if (share !== this.#marks.at(-1)?.share) this.#marks.push({ share, ms });
     const horizon = ms - Math.max(LEAST_MEMORY_MS, (ms - first.ms) / 4);
-    const since = this.#marks.filter((mark) => mark.ms <= horizon && mark.share < share).at(-1) ?? first;
+    const since =
+      this.#marks.filter((mark) => mark.ms <= horizon && mark.share < share).at(-1) ?? first;
     if (share <= since.share) return "";
     const left = ((ms - since.ms) * Math.max(1 - share, 0)) / (share - since.share);
     return `, ${caveat}${roughDuration(left)} left`;

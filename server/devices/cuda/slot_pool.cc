@@ -29,8 +29,7 @@ SlotPool::Lodging SlotPool::Use(Tenant tenant, Clock::time_point now) {
     // The one with least to lose. So when more patches take turns than there are slots, those that
     // are furthest on still get to their end.
     slot = std::ranges::min_element(slots_, {}, [now](const Slot& other) {
-      return std::tuple(other.in_use, other.tenant != nullptr, now < other.stale_from,
-                        other.work);
+      return std::tuple(other.in_use, other.tenant != nullptr, now < other.stale_from, other.work);
     });
   }
   *slot = {.tenant = tenant, .in_use = true};
@@ -39,12 +38,15 @@ SlotPool::Lodging SlotPool::Use(Tenant tenant, Clock::time_point now) {
 
 void SlotPool::Rest(int slot, Duration work, int losses, Clock::time_point now) {
   const Lock lock(mutex_);
-  slots_[slot] = {.tenant = slots_[slot].tenant, .work = work, .stale_from = now + kStale * (1 << std::min(2 * losses, 20))};
+  slots_[slot] = {.tenant = slots_[slot].tenant,
+                  .work = work,
+                  .stale_from = now + kStale * (1 << std::min(2 * losses, 20))};
 }
 
 bool SlotPool::IsCrowded(Clock::time_point now) {
   const Lock lock(mutex_);
-  return std::ranges::all_of(slots_, [now](const Slot& slot) { return slot.in_use || now < slot.stale_from; });
+  return std::ranges::all_of(
+      slots_, [now](const Slot& slot) { return slot.in_use || now < slot.stale_from; });
 }
 
 void SlotPool::Leave(Tenant tenant) {

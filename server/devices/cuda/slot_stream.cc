@@ -110,7 +110,8 @@ absl::Status SlotStream::Advance(std::span<const std::unique_ptr<Turn>> turns) {
     for (const auto& turn : turns) turn->task = {};
   }
   for (const Member& member : members_) {
-    if (member.turn->task) slots_->Rest(member.slot, member.started->run.time, member.started->losses, Clock::now());
+    if (member.turn->task)
+      slots_->Rest(member.slot, member.started->run.time, member.started->losses, Clock::now());
   }
   members_.clear();
   return status;

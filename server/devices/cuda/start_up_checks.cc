@@ -78,8 +78,11 @@ Patch DeepProbePatch() {
   sampling.limit = 890;
   sampling.exponent = -1100;
   sampling.skip_bits = 20;
-  patch.reference = std::make_shared<Reference>(BuildReference(
-      {.re = "0", .im = "1", .bits = 1216, .radius_exponent = -1099, .limit = sampling.low_limit()}));
+  patch.reference = std::make_shared<Reference>(BuildReference({.re = "0",
+                                                                .im = "1",
+                                                                .bits = 1216,
+                                                                .radius_exponent = -1099,
+                                                                .limit = sampling.low_limit()}));
   return patch;
 }
 

@@ -114,7 +114,8 @@ class StreamPool final : public Device {
     std::vector<std::unique_ptr<Turn>> turns;
     Demand demand = {.max_samples = kSlotSamples, .short_only = driver.high_priority};
     // Or jobs that take turns would only push each other's patches out.
-    if (driver.stream->slots_are_crowded()) demand.max_turns_per_job = driver.stream->batch() / 2 + 1;
+    if (driver.stream->slots_are_crowded())
+      demand.max_turns_per_job = driver.stream->batch() / 2 + 1;
     while (std::ssize(turns) < driver.stream->batch()) {
       auto turn = context_.source->Take(demand);
       if (turn) {
@@ -220,7 +221,8 @@ class StreamPool final : public Device {
   std::vector<std::jthread> threads_;
 };
 
-absl::StatusOr<Streams> CreateCheckedStreams(int count, SlotStream::Options options, int64_t bytes) {
+absl::StatusOr<Streams> CreateCheckedStreams(int count, SlotStream::Options options,
+                                             int64_t bytes) {
   const int64_t patches = int64_t{options.batch} * count;
   const int64_t room = bytes - patches * int64_t{SlotStream::kPatchBytes};
   const int64_t slot_bytes = SlotPool::kSlotBytes;
