@@ -68,6 +68,11 @@ cc_toolchain_config(
         "-Wno-unused-parameter",
         "-isystem",
         PREFIX + "/include",
+        # OpenEXR's headers name each other with no folder.
+        "-idirafter",
+        PREFIX + "/include/OpenEXR",
+        "-idirafter",
+        PREFIX + "/include/Imath",
         "-isystem",
         CUDA + "/include",
     ],
@@ -193,6 +198,11 @@ cc_library(
 cc_library(
     name = "png",
     linkopts = ["-lpng16"],
+)
+
+cc_library(
+    name = "openexr",
+    linkopts = ["-lOpenEXRCore"],
 )
 
 cc_library(

@@ -145,6 +145,13 @@ absl::StatusOr<v1::FindMinibrotResponse> Client::FollowSearch(
                                           {absl::Now() + timeout, std::move(stop)});
 }
 
+absl::StatusOr<v1::SurveyResponse> Client::Survey(
+    const v1::SurveyRequest& request, absl::Duration timeout, std::stop_token stop,
+    const std::function<void(const v1::SurveyProgress&)>& on_progress) const {
+  if (absl::Status status = CheckText(request); !status.ok()) return status;
+  return shared_->connection.Survey(request, on_progress, {absl::Now() + timeout, std::move(stop)});
+}
+
 absl::StatusOr<v1::GetServerInfoResponse> Client::GetServerInfo(absl::Duration timeout,
                                                                 std::stop_token stop) const {
   return shared_->connection.GetServerInfo({absl::Now() + timeout, std::move(stop)});

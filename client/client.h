@@ -98,6 +98,13 @@ class Client {
       const std::function<void(const v1::SearchProgress&)>& on_progress,
       absl::Duration timeout = absl::InfiniteDuration(), std::stop_token stop = {}) const;
 
+  // Finds an iteration limit and a colour curve for a view. `on_progress` runs on the calling
+  // thread.
+  absl::StatusOr<v1::SurveyResponse> Survey(
+      const v1::SurveyRequest& request, absl::Duration timeout = absl::InfiniteDuration(),
+      std::stop_token stop = {},
+      const std::function<void(const v1::SurveyProgress&)>& on_progress = nullptr) const;
+
   // Describes one of the servers.
   absl::StatusOr<v1::GetServerInfoResponse> GetServerInfo(
       absl::Duration timeout = absl::InfiniteDuration(), std::stop_token stop = {}) const;

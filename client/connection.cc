@@ -135,6 +135,27 @@ class Connection::Channel {
     return response;
   }
 
+  // The same for a stream of progress that ends with a result.
+  template <class Result, class Request, class Response, class OnProgress>
+  absl::StatusOr<Result> Follow(std::unique_ptr<grpc::ClientReader<Response>> (
+                                    v1::Renderer::Stub::*method)(grpc::ClientContext*,
+                                                                 const Request&),
+                                const Request& request, const OnProgress& on_progress,
+                                const CallLimits& limits) {
+    absl::StatusOr<Result> found = absl::DataLossError("the server ended the call with no result");
+    absl::Status status = Retry(limits, [&](AttemptContext& context) {
+      const auto stream = (stub_.*method)(&context, request);
+      for (Response message; stream->Read(&message);) {
+        NoteAnswer();
+        if (message.has_found()) found = message.found();
+        if (message.has_progress() && on_progress) on_progress(message.progress());
+      }
+      return Judge(stream->Finish(), context);
+    });
+    if (!status.ok()) return status;
+    return found;
+  }
+
  private:
   bool NoServerAccepts(const grpc::Status& status);
   absl::Status ExplainNoServer(const std::string& cause) const;
@@ -340,20 +361,18 @@ absl::StatusOr<v1::FindMinibrotResponse> Connection::FindMinibrot(
 absl::StatusOr<v1::FindMinibrotResponse> Connection::FollowSearch(
     const v1::FindMinibrotRequest& request,
     const std::function<void(const v1::SearchProgress&)>& on_progress, const CallLimits& limits) {
-  absl::StatusOr<v1::FindMinibrotResponse> found =
-      absl::DataLossError("the server ended the search with no result");
-  absl::Status status = channel_->Retry(limits, [&](AttemptContext& context) {
-    const auto stream = channel_->stub().FollowSearch(&context, request);
-    for (v1::FollowSearchResponse message; stream->Read(&message);) {
-      channel_->NoteAnswer();
-      if (message.has_found()) found = message.found();
-      if (message.has_progress() && on_progress) on_progress(message.progress());
-    }
-    return channel_->Judge(stream->Finish(), context);
-  });
-  if (absl::IsUnimplemented(status)) return FindMinibrot(request, limits);
-  if (!status.ok()) return status;
-  return found;
+  absl::StatusOr<v1::FindMinibrotResponse> found = channel_->Follow<v1::FindMinibrotResponse>(
+      &v1::Renderer::Stub::FollowSearch, request, on_progress, limits);
+  return absl::IsUnimplemented(found.status()) ? FindMinibrot(request, limits) : found;
+}
+
+absl::StatusOr<v1::SurveyResponse> Connection::Survey(
+    const v1::SurveyRequest& request,
+    const std::function<void(const v1::SurveyProgress&)>& on_progress, const CallLimits& limits) {
+  absl::StatusOr<v1::SurveyResponse> found = channel_->Follow<v1::SurveyResponse>(
+      &v1::Renderer::Stub::FollowSurvey, request, on_progress, limits);
+  if (!absl::IsUnimplemented(found.status())) return found;
+  return absl::UnimplementedError("the server is too old to know surveys and auto. Upgrade it");
 }
 
 absl::StatusOr<v1::GetServerInfoResponse> Connection::GetServerInfo(const CallLimits& limits) {

@@ -43,6 +43,9 @@ class Connection {
   absl::StatusOr<v1::FindMinibrotResponse> FollowSearch(
       const v1::FindMinibrotRequest& request,
       const std::function<void(const v1::SearchProgress&)>& on_progress, const CallLimits& limits);
+  absl::StatusOr<v1::SurveyResponse> Survey(
+      const v1::SurveyRequest& request,
+      const std::function<void(const v1::SurveyProgress&)>& on_progress, const CallLimits& limits);
   absl::StatusOr<v1::GetServerInfoResponse> GetServerInfo(const CallLimits& limits);
 
   // Returns at once. `done` runs exactly once, on the connection's thread.

@@ -12,7 +12,9 @@ absl::Status FrameReader::Read(const v1::RenderFrameResponse& message) {
 
   if (message.has_header() && !header_) {
     header_ = message.header();
-    return CheckEcho(asked_, header_->options());
+    v1::Options echoed = header_->options();
+    echoed.set_iterations_auto(header_->has_survey());
+    return CheckEcho(asked_, echoed);
   }
   if (message.has_header() || !header_ || info_) {
     return absl::DataLossError("the server sent the parts of the frame out of order");

@@ -15,6 +15,7 @@ cc_unit(
     name = "formats",
     visibility = [":users"],
     deps = [
+        "//kernels:patch",
         "//kernels/exact",
         "//program",
         "//proto:messages",

@@ -11,10 +11,13 @@
 
 namespace mandel {
 
-inline constexpr uint32_t kRecordVersion = 1;
+// The newest. A record has version 1 unless it has an option or a choice that came with a later
+// one.
+inline constexpr uint32_t kRecordVersion = 2;
 
-// `kind` is "tile" or "frame", and `request` has its defaults filled in.
-std::string Record(const char* kind, const schema::Message& request, int pixel_version);
+// The request has its defaults filled in.
+std::string Record(const v1::RenderTileRequest& tile, uint32_t pixel_version);
+std::string Record(const v1::RenderFrameRequest& frame, uint32_t pixel_version);
 
 }  // namespace mandel
 

@@ -17,15 +17,17 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-bool IsTwin(const Field& field) { return absl::EndsWith(field.name(), "64"); }
+bool IsTwin(const Field& field) {
+  return absl::EndsWith(field.name(), "64") || absl::EndsWith(field.name(), "_auto");
+}
 
 // Null if it has none.
-const Field* TwinOf(const Field& field) {
+const Field* TwinOf(const Field& field, std::string_view ending = "64") {
   // Twins come later, and a lookup by name would cost a cached tile too much.
   const auto& type = *field.containing_type();
   for (int i = field.index() + 1; i < type.field_count(); ++i) {
     const Field* other = type.field(i);
-    if (IsTwin(*other) && absl::StripSuffix(other->name(), "64") == field.name()) return other;
+    if (IsTwin(*other) && absl::StripSuffix(other->name(), ending) == field.name()) return other;
   }
   return nullptr;
 }
@@ -117,6 +119,11 @@ std::vector<std::string> Choices(const Field& field) {
 
 absl::Status SetField(Message& message, const Field& field, std::string_view text) {
   const auto& reflection = *message.GetReflection();
+  if (const Field* twin = TwinOf(field, "_auto")) {
+    const bool is_auto = cli::Normalize(text) == "auto";
+    reflection.SetBool(&message, twin, is_auto);
+    if (is_auto) return absl::OkStatus();
+  }
   if (field.cpp_type() == Field::CPPTYPE_UINT32) {
     ASSIGN_OR_RETURN(const uint64_t number,
                      cli::ParseWholeBelow(TwinOf(field) != nullptr ? 53 : 32, text));

@@ -19,8 +19,8 @@ namespace mandel::schema {
 using Field = google::protobuf::FieldDescriptor;
 using Message = google::protobuf::Message;
 
-// A uint32 field X may have a wide twin, X64, as renderer.proto says. Here the two are one field,
-// X.
+// A uint32 field X may have a wide twin, X64, as renderer.proto says, and a twin X_auto for the
+// text "auto". Here they are all one field, X.
 uint64_t GetWhole(const Message& message, const Field& field);
 // The value must fit the field or its twin.
 void SetWhole(Message& message, const Field& field, uint64_t value);
@@ -32,6 +32,11 @@ uint64_t IterationsOf(const auto& message) {
 void SetIterations(auto& message, uint64_t iterations) {
   message.set_iterations(static_cast<uint32_t>(std::min<uint64_t>(iterations, UINT32_MAX)));
   iterations > UINT32_MAX ? message.set_iterations64(iterations) : message.clear_iterations64();
+}
+
+// Whether it is numbers, and not a picture with a palette.
+inline bool IsRaw(v1::Format format) {
+  return format == v1::FORMAT_COUNTS || format == v1::FORMAT_SAMPLES;
 }
 
 // Those of v1::Options, in order.

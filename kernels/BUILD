@@ -22,6 +22,7 @@ cc_library(
     hdrs = ["tile_grid.h"],
     visibility = [
         ":users",
+        "//client/cli:__pkg__",
         "//client/load:__pkg__",
     ],
 )

@@ -4,7 +4,6 @@
 #ifndef MANDEL_KERNELS_PATCH_H_
 #define MANDEL_KERNELS_PATCH_H_
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -57,14 +56,17 @@ struct Sampling {
   Rect rect;
   uint64_t limit = 1;
   NumberType number_type = NumberType::kFp64;
-  bool smooth = false;  // Whether the colours need the smooth count.
+  bool smooth = false;  // Whether the pixels need the smooth count.
   // For perturbation, the axes give offsets from the reference, in units of 2^exponent, and a
   // sample's first skips may each have a relative error of 2^-skip_bits.
   int32_t exponent = 0;
   int32_t skip_bits = 0;
-  int antialias = 1;  // Samples a side of a pixel.
-  int apron = 0;      // 1 for relief, which needs a ring of samples around the pixels' own.
+  int antialias = 1;       // Samples a side of a pixel.
+  int apron = 0;           // 1 for relief, which needs a ring of samples around the pixels' own.
+  bool distance = false;   // Whether they need distance vectors. It must then be smooth.
+  int32_t finer_bits = 0;  // By which skips must be more accurate than a count needs.
 
+  MANDEL_INLINE int32_t tolerance_bits() const { return skip_bits + finer_bits; }
   MANDEL_INLINE bool wide() const { return limit > kLowRange; }
   // The low part that stands for the limit. That of every lesser count is below it.
   MANDEL_INLINE uint32_t low_limit() const {
@@ -92,27 +94,73 @@ struct Wave {
   uint32_t high_rate = 0;  // For each unit of the high part.
 };
 
+// Of the format `samples`. Each takes eight bytes.
+struct Channels {
+  constexpr int bytes() const { return 8 * (count + smooth + distance); }
+
+  bool count = false;
+  bool smooth = false;
+  bool distance = false;
+};
+
 // How counts become the bytes of a pixel.
 struct Paint {
   enum class Kind : uint8_t {
     kCounts,    // The count itself.
-    kGradient,  // The table's entry at waves[0] plus a quarter turn for each doubling of the count.
+    kGradient,  // The table's entry at its curve, or else at waves[0] plus a quarter turn for each
+                // doubling of the count.
     kCosine,    // Channel i is the table's entry at waves[i].
     kGray,      // A ramp from the first count to the limit.
+    kSamples,   // The `channels`.
   };
+  // From the distance vector. Relief goes by the sampling's apron.
+  enum class Light : uint8_t { kNone, kDistance, kSlope };
+
+  // Whether its colours have 16 bits a channel.
+  MANDEL_INLINE bool fine() const { return bytes_per_pixel == 6; }
 
   Kind kind = Kind::kCounts;
-  int bytes_per_pixel = 4;  // That many low bytes of the 32-bit colour are kept.
+  int bytes_per_pixel = 4;  // Up to 4, that many low bytes of the 32-bit colour are kept.
   Wave waves[3];
+  int knots = 0;  // Of the table's curve.
+  Light light = Light::kNone;
+  Channels channels;
 };
 
-// One turn of a palette. An entry holds red in its low byte, then green and blue, or else an index.
-inline constexpr int kColourTableBits = 12;
-using ColourTable = std::array<uint32_t, size_t{1} << kColourTableBits>;
+// Whether a pixel is just its sample's 32-bit colour.
+MANDEL_INLINE bool HasPlainColours(const Sampling& sampling, const Paint& paint) {
+  return sampling.antialias == 1 && sampling.apron == 0 && paint.light == Paint::Light::kNone &&
+         !paint.fine();
+}
+
+// One turn of a palette, and perhaps a curve that leads from smooth counts to places in it.
+struct ColourTable {
+  static constexpr int kBits = 12;
+  static constexpr int kEntries = 1 << kBits;
+  static constexpr int kMostKnots = 256;
+
+  // The line that holds from this smooth count to the next knot's.
+  struct Knot {
+    double count;
+    double turns;
+    double turns_per_count;
+  };
+
+  // An entry holds red in its low byte, then green and blue, or else an index. For a fine paint,
+  // two entries hold one colour as three 16-bit numbers, and places between colours are blended.
+  uint32_t entries[kEntries];
+  Knot knots[kMostKnots];
+};
 
 struct Reference;
 
 struct Patch {
+  // How many plain samples would take the room of one of its own, on any device.
+  int weight() const {
+    const int words = (paint.bytes_per_pixel + 3) / 4;
+    return sampling.distance && words < 2 ? 2 : words;
+  }
+
   Sampling sampling;
   Paint paint;
   std::shared_ptr<const ColourTable> colours;  // Null if the paint needs none.

@@ -12,6 +12,8 @@ cc_unit(
         "//formats",
         "//formats/location",
         "//formats/png",
+        "//formats/samples",
+        "//kernels:tile_grid",
         "//program",
         "//program:status_macros",
         "//program:text",

@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "client/cli/commands.h"
+#include "client/cli/output_kind.h"
 #include "client/cli/render_progress.h"
 #include "client/cli/steering.h"
 #include "client/cli/view_flags.h"
@@ -86,10 +87,9 @@ absl::Status Save(const v1::FindMinibrotResponse& found, OutputFile& file) {
 absl::Status Describe(const v1::FindMinibrotResponse& found) {
   return Print(absl::StrFormat(
       "A %s of period %d and size %s. To see it:\n"
-      "mandel frame --re %s --im %s --radius %s --iterations %d -o minibrot.png\n",
+      "mandel frame --re %s --im %s --radius %s --auto -o minibrot.png\n",
       found.bulb() ? "bulb" : "minibrot", found.period(), text::Printable(found.size()),
-      text::Printable(found.re()), text::Printable(found.im()), text::Printable(found.radius()),
-      schema::IterationsOf(found)));
+      text::Printable(found.re()), text::Printable(found.im()), text::Printable(found.radius())));
 }
 
 absl::Status RunFind(const Session& session, const FindArguments& arguments) {
@@ -97,6 +97,7 @@ absl::Status RunFind(const Session& session, const FindArguments& arguments) {
     return absl::InvalidArgumentError("--json and --output - cannot both have standard output");
   }
   ASSIGN_OR_RETURN(const location::Location view, ResolveView(arguments.view));
+  RETURN_IF_ERROR(CheckSpares(view, arguments.output, ".kfr"));
   absl::StatusOr<std::unique_ptr<OutputFile>> file = nullptr;
   if (!arguments.output.empty())
     file = OutputFile::Open(arguments.output, session.interrupted,

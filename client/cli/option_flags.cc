@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "client/frontend/shared_flags.h"
 #include "formats/location/from_disk.h"
+#include "formats/schema.h"
 #include "program/console.h"
 #include "program/text.h"
 #include "program/values.h"
@@ -23,9 +24,9 @@ void YieldToFlags(const std::set<std::string>& given, v1::Options& options) {
     (options.*(keeps_format ? clear : &v1::Options::clear_format))();
   };
   const auto indexed = [&options] { return options.format() == v1::FORMAT_PNG8; };
-  settle(options.antialias() > 1 && (indexed() || options.format() == v1::FORMAT_COUNTS),
-         "--antialias", &v1::Options::clear_antialias);
-  settle(indexed() && options.shading() == v1::SHADING_RELIEF, "--shading",
+  settle(options.antialias() > 1 && (indexed() || schema::IsRaw(options.format())), "--antialias",
+         &v1::Options::clear_antialias);
+  settle(indexed() && options.shading() > v1::SHADING_BANDED, "--shading",
          &v1::Options::clear_shading);
   settle(indexed() && Normalize(options.palette()) == "cosine", "--palette",
          &v1::Options::clear_palette);
@@ -49,6 +50,11 @@ Flags OptionFlags(OptionArguments& arguments) {
   return flags;
 }
 
+Flag AutoFlag(OptionArguments& arguments) {
+  return {"--auto", "", "Choose the limit and the curve. The default below a radius of 1e-10",
+          ReadSwitch(arguments.is_auto)};
+}
+
 absl::StatusOr<v1::Options> ResolveOptions(const OptionArguments& arguments,
                                            const std::map<std::string, std::string>& stored) {
   v1::Options options = arguments.options;
@@ -62,6 +68,10 @@ absl::StatusOr<v1::Options> ResolveOptions(const OptionArguments& arguments,
           absl::StrCat(name, " in --from ", status.message(), ", not ", text::Quote(value)));
     }
   }
+  const auto is_given = [&](const char* flag) { return arguments.given.contains(flag); };
+  if (is_given("--period") && !is_given("--curve")) options.clear_curve();
+  if (arguments.is_auto && !is_given("--iterations")) options.set_iterations_auto(true);
+  if (arguments.is_auto && !is_given("--period") && !is_given("--curve")) options.set_curve("auto");
   if (!arguments.palette_file.empty()) {
     const absl::StatusOr<std::string> colours = location::LoadPaletteMap(arguments.palette_file);
     if (!colours.ok()) return absl::InvalidArgumentError(colours.status().message());

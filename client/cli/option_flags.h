@@ -17,12 +17,14 @@ struct OptionArguments {
   v1::Options options;
   std::set<std::string> given;  // Such as "--period".
   std::string palette_file;
+  bool is_auto = false;
 };
 
 // `arguments` must outlive the flags.
 Flags OptionFlags(OptionArguments& arguments);
+Flag AutoFlag(OptionArguments& arguments);
 
-// Takes each option that no flag gave from `stored`, which is as in a Location.
+// Takes each option that no flag gave, --auto included, from `stored`, which is as in a Location.
 absl::StatusOr<v1::Options> ResolveOptions(const OptionArguments& arguments,
                                            const std::map<std::string, std::string>& stored = {});
 

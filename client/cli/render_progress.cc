@@ -26,6 +26,12 @@ FrameSink RenderProgress::Sink() {
   };
 }
 
+void RenderProgress::Show(const v1::SurveyProgress& survey) {
+  bar_.Show(0, survey.reference_steps() > 0
+                   ? absl::StrCat("reference orbit, step ", survey.reference_steps())
+                   : absl::StrCat("survey, trying ", survey.reach(), " iterations"));
+}
+
 void RenderProgress::Show(double share, const std::string& detail) {
   const std::optional<absl::Duration> left = time_left_.Update(share, absl::Now());
   bar_.Show(share,

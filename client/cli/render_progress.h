@@ -17,6 +17,9 @@ class RenderProgress {
   // A sink that only shows progress. It must not outlive this object.
   FrameSink Sink();
 
+  // Of a survey, which comes before the render.
+  void Show(const v1::SurveyProgress& survey);
+
   // `detail` stands before the time left.
   void Show(double share, const std::string& detail = "");
 

@@ -5,12 +5,12 @@
 #include <cstdio>
 #include <memory>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 #include "formats/schema.h"
+#include "kernels/tile_grid.h"
 #include "program/status_macros.h"
 #include "program/text.h"
 
@@ -19,15 +19,6 @@ namespace {
 
 // The boundary always leaves some pixels undecided, and few are not worth a word.
 constexpr double kNotableUndecided = 0.05;
-
-absl::StatusOr<std::string> ParseOutput(std::string_view path) {
-  for (const char* other : {".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".gif", ".bmp", ".mp4"}) {
-    if (absl::EndsWithIgnoreCase(path, other)) {
-      return absl::InvalidArgumentError("must be a name for a PNG or for counts, the only formats");
-    }
-  }
-  return std::string(path);
-}
 
 }  // namespace
 
@@ -43,14 +34,6 @@ void Summarize(const std::string& path, const v1::RenderInfo& info, absl::Durati
     absl::FPrintF(stderr, "%.0f%% of the pixels are undecided: more --iterations may add detail\n",
                   100 * info.undecided());
   }
-}
-
-Flag OutputFlag(std::string& path) {
-  return {.names = "-o,--output",
-          .value = "FILE",
-          .help = "The file to write, or - for standard output. Required",
-          .read = ReadInto(ParseOutput, path),
-          .required = true};
 }
 
 absl::Status SavePicture(
@@ -74,6 +57,14 @@ absl::StatusOr<v1::RenderInfo> FetchTile(const Session& session, const Client& c
                                          const FrameSink& sink) {
   const TileResult tile = client.RenderTile(request, session.server.timeout);
   if (!tile.ok()) return tile.status();
+  if (sink.on_header) {
+    v1::FrameHeader header;
+    header.set_width(request.has_size() ? request.size() : kDefaultTileSize);
+    header.set_height(header.width());
+    *header.mutable_options() = tile->options();
+    header.set_pixel_version(tile->info().pixel_version());
+    RETURN_IF_ERROR(sink.on_header(header));
+  }
   RETURN_IF_ERROR(sink.on_data(tile->data()));
   return tile->info();
 }

@@ -12,12 +12,8 @@
 #include "client/client.h"
 #include "client/frontend/output_file.h"
 #include "mandel/v1/renderer.pb.h"
-#include "program/command_line.h"
 
 namespace mandel::cli {
-
-// The required flag -o.
-Flag OutputFlag(std::string& path);
 
 // On a terminal, says how `path` was made.
 void Summarize(const std::string& path, const v1::RenderInfo& info, absl::Duration elapsed);

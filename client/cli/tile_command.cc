@@ -2,6 +2,7 @@
 #include <string>
 
 #include "client/cli/commands.h"
+#include "client/cli/file_sink.h"
 #include "client/cli/option_flags.h"
 #include "client/cli/save_picture.h"
 #include "program/status_macros.h"
@@ -42,12 +43,14 @@ Flags TileFlags(v1::RenderTileRequest& request) {
 }
 
 absl::Status RunTile(const Session& session, const TileArguments& arguments) {
-  ASSIGN_OR_RETURN(const v1::Options options, ResolveOptions(arguments.options));
+  ASSIGN_OR_RETURN(const v1::Options options,
+                   OptionsForOutput(arguments.output, arguments.options));
   v1::RenderTileRequest request = arguments.request;
   *request.mutable_options() = options;
   return SavePicture(session, arguments.output, [&](const Client& client, OutputFile& file) {
-    const auto write = [&file](std::string_view bytes) { return file.Write(bytes); };
-    return FetchTile(session, client, request, {.on_data = write});
+    FrameSink sink;
+    WriteTo(file, ContainerOf(arguments.output), request, sink);
+    return FetchTile(session, client, request, sink);
   });
 }
 

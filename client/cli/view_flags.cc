@@ -41,7 +41,7 @@ absl::StatusOr<Location> Start(const ViewArguments& arguments) {
 
 Flags PlaceFlags(ViewArguments& arguments, const std::string& radius_help) {
   return {
-      {"--from", "PLACE", "A .kfr, a .f3.toml, a Mandel PNG or a viewer link. Flags override it",
+      {"--from", "PLACE", "A .kfr, a .f3.toml, a Mandel PNG or EXR, or a link. Flags override it",
        ReadInto(AsTyped, arguments.from)},
       {"--re", "X", "Real part of the centre", ReadInto(AsTyped, arguments.re)},
       {"--im", "X", "Imaginary part of the centre", ReadInto(AsTyped, arguments.im)},

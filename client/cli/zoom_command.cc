@@ -11,12 +11,17 @@
 #include "absl/time/clock.h"
 #include "client/cli/commands.h"
 #include "client/cli/option_flags.h"
+#include "client/cli/output_kind.h"
 #include "client/cli/render_progress.h"
 #include "client/cli/save_picture.h"
+#include "client/cli/tuning.h"
 #include "client/cli/view_flags.h"
 #include "client/spread/replicas.h"
 #include "client/zoom/radii.h"
 #include "client/zoom/zoom.h"
+#include "client/zoom/zoom_survey.h"
+#include "formats/auto_options.h"
+#include "formats/schema.h"
 #include "program/console.h"
 #include "program/status_macros.h"
 #include "program/text.h"
@@ -76,9 +81,12 @@ absl::StatusOr<Decimal> ReadRadius(std::string_view flag, std::string_view text)
 
 absl::StatusOr<Zoom::Options> Plan(const ZoomArguments& arguments) {
   ASSIGN_OR_RETURN(location::Location view, ResolveView(arguments.view));
+  RETURN_IF_ERROR(CheckSpares(view, arguments.output.path, ".mp4"));
+  if (view.file.extension == ".exr") view.options.erase("format");
   ASSIGN_OR_RETURN(const v1::Options options, ResolveOptions(arguments.options, view.options));
-  if (options.format() == v1::FORMAT_COUNTS) {
-    return absl::InvalidArgumentError("--format must be png or png8 for a zoom, not counts");
+  if (schema::IsRaw(options.format())) {
+    return absl::InvalidArgumentError(
+        "--format must be png, png8 or png16 for a zoom, not counts or samples");
   }
   ASSIGN_OR_RETURN(const int frames, CountFrames(arguments));
   ASSIGN_OR_RETURN(const Decimal first, ReadRadius("--start-radius", arguments.start_radius));
@@ -92,10 +100,43 @@ absl::StatusOr<Zoom::Options> Plan(const ZoomArguments& arguments) {
                        .radii = SteadyRadii(first, last, frames)};
 }
 
+// A folder that has been begun goes on as it was, even if that was before there was any `auto`.
+absl::StatusOr<v1::Options> DefaultsFor(const v1::RenderFrameRequest& frame, const Output& output) {
+  const v1::Options deep = WithDeepDefaults(frame);
+  const std::optional<location::Location> begun =
+      output.is_film || !NeedsSurvey(deep) ? std::nullopt : FrameFolder::AnyFrame(output.path);
+  if (!begun) return deep;
+  ASSIGN_OR_RETURN(const v1::Options stored, ResolveOptions({}, begun->options));
+  v1::Options options = frame.options();
+  if (deep.iterations_auto() && !options.iterations_auto()) {
+    schema::SetIterations(options, schema::IterationsOf(stored));
+  }
+  if (HasAutoCurve(deep) && !HasAutoCurve(options)) options.set_curve(stored.curve());
+  return options;
+}
+
+absl::Status TuneZoom(const Session& session, const Client& client, const Output& output,
+                      Zoom::Options& plan) {
+  ASSIGN_OR_RETURN(const v1::Options options, DefaultsFor(plan.frame, output));
+  return Tune(plan.frame, options, [&] {
+    RenderProgress progress;
+    v1::SurveyRequest request = SurveyRequestFor(plan.frame);
+    return SurveyZoom(plan.radii, [&](const std::string& radius, double done) {
+      request.mutable_centre()->set_radius(radius);
+      return client.Survey(request, session.server.timeout, {},
+                           [&](const v1::SurveyProgress& news) {
+                             done > 0 ? progress.Show(done, "survey") : progress.Show(news);
+                           });
+    });
+  });
+}
+
 // Into `film`, or without one into the folder.
 absl::StatusOr<v1::RenderInfo> RenderZoom(const Session& session, Zoom::Options plan, Film* film,
-                                          const std::string& folder_path) {
+                                          const Output& output) {
   ASSIGN_OR_RETURN(const Client client, Client::Create(session.server.client));
+  RETURN_IF_ERROR(TuneZoom(session, client, output, plan));
+  const v1::Options options = plan.frame.options();
   RenderProgress progress;
   plan.replicas = CountReplicas(session.server.client.server);
   plan.timeout = session.server.timeout;
@@ -104,9 +145,13 @@ absl::StatusOr<v1::RenderInfo> RenderZoom(const Session& session, Zoom::Options 
     progress.Show(share, absl::StrCat(std::lround(share * frames), "/", frames));
   };
   ASSIGN_OR_RETURN(const Zoom zoom, Zoom::Prepare(client, std::move(plan)));
-  if (film != nullptr) return zoom.Fill(*film);
-  ASSIGN_OR_RETURN(const std::unique_ptr<FrameFolder> folder, FrameFolder::Open(folder_path));
-  return zoom.Fill(*folder, session.interrupted);
+  absl::StatusOr<std::unique_ptr<FrameFolder>> folder = nullptr;
+  if (film == nullptr) folder = FrameFolder::Open(output.path);
+  RETURN_IF_ERROR(folder.status());
+  ASSIGN_OR_RETURN(v1::RenderInfo info,
+                   film != nullptr ? zoom.Fill(*film) : zoom.Fill(**folder, session.interrupted));
+  SuggestAuto(options, info);
+  return info;
 }
 
 absl::Status RunZoom(const Session& session, const ZoomArguments& arguments) {
@@ -120,7 +165,7 @@ absl::Status RunZoom(const Session& session, const ZoomArguments& arguments) {
     if (!film.ok()) return film.status();
   }
   const absl::StatusOr<v1::RenderInfo> info =
-      RenderZoom(session, std::move(plan), film->get(), path);
+      RenderZoom(session, std::move(plan), film->get(), arguments.output);
   if (!info.ok()) return ExplainRenderError(info.status());
   Summarize(path, *info, absl::Now() - start);
   return absl::OkStatus();
@@ -154,6 +199,7 @@ Command ZoomCommand(const Session& session) {
                      PlaceFlags(arguments->view, "Half the last frame's height"),
                      pace,
                      CanvasFlags(arguments->view),
+                     {AutoFlag(arguments->options)},
                      OptionFlags(arguments->options)}),
       .run = [&session, arguments] { return RunZoom(session, *arguments); },
   };

@@ -148,6 +148,10 @@ absl::Status OutputFile::Write(std::string_view bytes) {
   return errno == ETIMEDOUT ? Unread(name_) : WriteError(name_);
 }
 
+absl::Status OutputFile::WriteAt(std::string_view bytes, uint64_t offset) {
+  return lseek(fd_, static_cast<off_t>(offset), SEEK_SET) < 0 ? WriteError(name_) : Write(bytes);
+}
+
 absl::Status OutputFile::Commit() {
   const bool replaces = !destination_.empty();
   // A full disk may show only here. Without the sync, a crash could also leave the name empty.

@@ -12,6 +12,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -42,6 +43,8 @@ class OutputFile {
   ~OutputFile();
 
   absl::Status Write(std::string_view bytes);
+  // For a format whose parts do not come in order. It fails for a pipe.
+  absl::Status WriteAt(std::string_view bytes, uint64_t offset);
 
   // For a child process to write to instead.
   int descriptor() const { return fd_; }

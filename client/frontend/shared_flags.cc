@@ -23,13 +23,15 @@ struct Help {
 
 Help HelpFor(const schema::Field& option) {
   const Help written[] = {
-      {"iterations", "N", "Iteration limit. The default grows with depth"},
-      {"format", "NAME", "png (default), png8, or counts (little-endian uint32)"},
+      {"iterations", "N", "Iteration limit, or auto. The default grows with depth"},
+      {"format", "NAME", "png (default), png8, png16, counts (little-endian uint32) or samples"},
       {"palette", "PALETTE", "A name from `mandel info`, or colours: 001f3f,ffffff,ff851b"},
       {"period", "X", "Iterations in one turn of the gradient. Default 512"},
       {"offset", "X", "Turns by which to shift the gradient. Default 0"},
-      {"shading", "NAME", "smooth (default), banded or relief"},
-      {"antialias", "N", "Samples per pixel side. Default 1"}};
+      {"shading", "NAME", "smooth (default), banded, relief, distance or slope"},
+      {"antialias", "N", "Samples per pixel side. Default 1"},
+      {"curve", "KNOTS", "In place of --period: auto, or counts and turns such as 100:0,900:1.5"},
+      {"channels", "NAMES", "Of samples: any of count,smooth,distance. Default all"}};
   const auto* found = std::ranges::find(written, option.name(), &Help::option);
   return found != std::end(written) ? *found
                                     : Help{"", "VALUE", "See the manual's list of options"};
@@ -40,6 +42,9 @@ absl::Status ReadOption(v1::Options& options, const schema::Field& option, std::
   // The server would take an empty one for the default.
   if (option.name() == "palette" && plain.empty()) {
     return absl::InvalidArgumentError("must be a name or a list of hex colours");
+  }
+  if (option.type() == schema::Field::TYPE_STRING && plain.empty()) {
+    return absl::InvalidArgumentError("must not be empty");
   }
   return schema::SetField(options, option, plain);
 }

@@ -21,6 +21,7 @@ cc_unit(
     deps = [
         "//client",
         "//client/frontend",
+        "//formats",
         "//kernels:tile_grid",
         "//kernels/exact",
         "//program",

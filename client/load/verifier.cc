@@ -7,6 +7,7 @@
 #include "absl/hash/hash.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "formats/channels.h"
 #include "png.h"
 
 namespace mandel::cli {
@@ -36,6 +37,12 @@ absl::StatusOr<size_t> HashCounts(std::string_view data, Size size, uint32_t lim
     }
   }
   return absl::HashOf(data);
+}
+
+absl::StatusOr<size_t> HashSamples(std::string_view data, Size size, std::string_view names) {
+  const size_t pixel_bytes = ParseChannels(names).value_or(Channels()).bytes();
+  if (data.size() == pixel_bytes * size.width * size.height) return absl::HashOf(data);
+  return absl::DataLossError(absl::StrCat("its samples have the wrong length, ", data.size()));
 }
 
 absl::StatusOr<size_t> HashPng(std::string_view data, Size size) {
@@ -93,6 +100,9 @@ absl::Status Verifier::Compare(const Request& request, std::string_view data,
 
   const absl::StatusOr<size_t> pixels = std::visit(
       [&](const auto& r) {
+        if (r.options().format() == v1::FORMAT_SAMPLES) {
+          return HashSamples(data, SizeOf(r), r.options().channels());
+        }
         return r.options().format() == v1::FORMAT_COUNTS
                    ? HashCounts(data, SizeOf(r), info.iterations())
                    : HashPng(data, SizeOf(r));

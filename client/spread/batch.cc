@@ -54,8 +54,10 @@ absl::StatusOr<std::string> Batch::Fetch(const v1::RenderFrameRequest& request, 
   std::string bytes;
   const FrameSink output = {
       .on_header =
-          [&bytes](const v1::FrameHeader&) {
+          [this, &bytes](const v1::FrameHeader& header) {
             bytes.clear();
+            const Lock lock(mutex_);
+            header_ = header;
             return absl::OkStatus();
           },
       .on_data =
@@ -117,6 +119,11 @@ absl::Status Batch::Add(const v1::RenderInfo& frame, int64_t pixels) {
     }
   }
   return absl::OkStatus();
+}
+
+v1::FrameHeader Batch::header() const {
+  const Lock lock(mutex_);
+  return header_;
 }
 
 v1::RenderInfo Batch::info() const {

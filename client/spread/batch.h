@@ -36,6 +36,9 @@ class Batch {
   absl::StatusOr<std::string> Fetch(const v1::RenderFrameRequest& request, absl::Time deadline,
                                     const std::stop_token& stop);
 
+  // That of the latest frame that Fetch began to receive.
+  v1::FrameHeader header() const;
+
   // The devices, limit, pixel version and undecided share of the frames that have ended.
   v1::RenderInfo info() const;
 
@@ -51,6 +54,7 @@ class Batch {
   std::condition_variable call_ended_;
   FrameSink progress_ ABSL_GUARDED_BY(mutex_);
   std::optional<v1::RenderInfo> model_ ABSL_GUARDED_BY(mutex_);
+  v1::FrameHeader header_ ABSL_GUARDED_BY(mutex_);
   v1::RenderInfo sum_ ABSL_GUARDED_BY(mutex_);
   int64_t pixels_done_ ABSL_GUARDED_BY(mutex_) = 0;
   int open_calls_ ABSL_GUARDED_BY(mutex_) = 0;

@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "absl/time/clock.h"
 #include "client/spread/batch.h"
 #include "client/spread/in_order.h"
 #include "client/spread/replicas.h"
 #include "formats/png/joiner.h"
+#include "formats/schema.h"
 #include "program/status_macros.h"
 
 namespace mandel::cli {
@@ -17,7 +19,7 @@ namespace {
 
 constexpr int64_t kLeastPixels = 1'000'000;
 constexpr int64_t kMaxSide = 65'536;
-// In the strips that the window holds, at no more than about four bytes each.
+// In the strips that the window holds, if each has up to four bytes.
 constexpr int64_t kWindowPixels = 24 << 20;
 // Below this, a strip costs more in calls and compression than it gains in balance.
 constexpr int64_t kLeastStripPixels = 32 << 10;
@@ -36,9 +38,10 @@ bool IsWorthSplitting(const v1::RenderFrameRequest& request) {
          int64_t{region.width()} * region.height() >= kLeastPixels;
 }
 
-uint32_t StripRows(int64_t pixels, int64_t width, int window) {
-  const int64_t strip_pixels =
-      std::max(std::min(pixels / kWindowsInFrame, kWindowPixels) / window, kLeastStripPixels);
+uint32_t StripRows(int64_t pixels, int64_t width, int window, v1::Format format) {
+  const int words = format == v1::FORMAT_SAMPLES ? 6 : format == v1::FORMAT_PNG16 ? 2 : 1;
+  const int64_t strip_pixels = std::max(
+      std::min(pixels / kWindowsInFrame, kWindowPixels / words) / window, kLeastStripPixels);
   const int64_t rows = std::max<int64_t>(strip_pixels / width, 1);
   return rows < kRowMultiple ? rows : rows - rows % kRowMultiple;
 }
@@ -64,7 +67,8 @@ absl::StatusOr<v1::RenderInfo> RenderOnReplicas(const Client& client, std::strin
   const Pipeline pipeline = Pipeline::For(replicas);
   const v1::Region whole = RegionOf(request);
   const int64_t pixels = int64_t{whole.width()} * whole.height();
-  const uint32_t rows = StripRows(pixels, whole.width(), pipeline.window);
+  const uint32_t rows =
+      StripRows(pixels, whole.width(), pipeline.window, request.options().format());
 
   Batch batch(client, pixels, sink);
   const auto fetch = [&](int index, const std::stop_token& stop) {
@@ -75,8 +79,14 @@ absl::StatusOr<v1::RenderInfo> RenderOnReplicas(const Client& client, std::strin
     return batch.Fetch(strip, deadline, stop);
   };
   PngJoiner joiner(whole.height(), RecordedRegion(request));
+  bool has_begun = false;
   const auto write = [&](const std::string& strip) {
-    if (request.options().format() == v1::FORMAT_COUNTS) return sink.on_data(strip);
+    if (!std::exchange(has_begun, true) && sink.on_header) {
+      v1::FrameHeader header = batch.header();
+      header.set_height(whole.height());
+      RETURN_IF_ERROR(sink.on_header(header));
+    }
+    if (schema::IsRaw(request.options().format())) return sink.on_data(strip);
     const absl::StatusOr<std::string> bytes = joiner.Add(strip);
     return bytes.ok() ? sink.on_data(*bytes) : bytes.status();
   };

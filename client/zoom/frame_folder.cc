@@ -85,6 +85,17 @@ absl::StatusOr<std::unique_ptr<FrameFolder>> FrameFolder::Open(const std::string
   return folder;
 }
 
+std::optional<Location> FrameFolder::AnyFrame(const std::string& path) {
+  std::error_code error;
+  for (fs::directory_iterator entry(path, error), end; entry != end; entry.increment(error)) {
+    if (!FrameIndex(entry->path().filename().native())) continue;
+    if (absl::StatusOr<Location> frame = location::LoadLocation(entry->path()); frame.ok()) {
+      return *std::move(frame);
+    }
+  }
+  return std::nullopt;
+}
+
 FrameFolder::~FrameFolder() { close(fd_); }
 
 absl::StatusOr<std::vector<int>> FrameFolder::Resume(const Location& model,

@@ -7,6 +7,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -25,6 +26,9 @@ class FrameFolder {
  public:
   // Makes the folder if need be, and keeps other zooms out of it while the object lives.
   static absl::StatusOr<std::unique_ptr<FrameFolder>> Open(const std::string& path);
+  // The record of one of the frames at `path`, if there is any that can be read.
+  static std::optional<location::Location> AnyFrame(const std::string& path);
+
   ~FrameFolder();
 
   // Returns the frames, from 0, that are absent or cut short, and removes what a killed run left

@@ -7,6 +7,7 @@ cc_unit(
     deps = [
         "//formats",
         "//formats/png",
+        "//formats/samples",
         "//kernels:tile_grid",
         "//kernels/exact",
         "//program",

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -14,6 +15,7 @@
 #include "formats/location/png_record.h"
 #include "formats/location/text_formats.h"
 #include "formats/png/chunks.h"
+#include "formats/samples/exr.h"
 #include "program/status_macros.h"
 #include "program/text.h"
 
@@ -46,7 +48,9 @@ absl::StatusOr<Excerpt> ReadExcerpt(const std::string& path) {
   Excerpt excerpt = {.head = Read(file.get(), kPngHeadBytes)};
   static_assert(kPngHeadBytes > kMaxTextBytes, "It must also show that a text is too long");
   if (!excerpt.head.starts_with(png::kSignature)) {
-    excerpt.head.resize(std::min(excerpt.head.size(), kMaxTextBytes + 1));
+    if (!excerpt.head.starts_with(kExrSignature) && excerpt.head.size() > kMaxTextBytes) {
+      excerpt.head.resize(kMaxTextBytes + 1);
+    }
   } else if (excerpt.head.size() < kPngHeadBytes) {
     excerpt.tail = excerpt.head;
   } else if (std::fseek(file.get(), -kPngTailBytes, SEEK_END) == 0) {
@@ -56,17 +60,40 @@ absl::StatusOr<Excerpt> ReadExcerpt(const std::string& path) {
   return excerpt;
 }
 
+absl::StatusOr<Location> ReadExr(std::string_view bytes) {
+  ASSIGN_OR_RETURN(const std::string record, ReadExrRecord(bytes));
+  return ReadRecord(record);
+}
+
+struct LocationKind {
+  std::string_view extension;
+  absl::StatusOr<Location> (*read)(std::string_view bytes);
+  std::string_view signature;  // If it has one, that counts for more than a file's name.
+};
+constexpr LocationKind kLocationKinds[] = {{".png", ReadPng, png::kSignature},
+                                           {".exr", ReadExr, kExrSignature},
+                                           {".kfr", ReadKfr},
+                                           {".toml", ReadF3Toml}};
+
 absl::StatusOr<Location> ReadFile(const std::string& path) {
   ASSIGN_OR_RETURN(const Excerpt file, ReadExcerpt(path));
   if (!file.tail.empty() && !absl::StrContains(file.tail, png::MakeChunk("IEND", ""))) {
     return absl::DataLossError("it is cut short");
   }
-  if (file.head.starts_with(png::kSignature) || absl::EndsWithIgnoreCase(path, ".png")) {
-    return ReadPng(file.head);
+  const auto* kind = std::ranges::find_if(kLocationKinds, [&](const LocationKind& any) {
+    return !any.signature.empty() && file.head.starts_with(any.signature);
+  });
+  if (kind == std::end(kLocationKinds)) {
+    kind = std::ranges::find_if(kLocationKinds, [&](const LocationKind& any) {
+      return absl::EndsWithIgnoreCase(path, any.extension);
+    });
   }
-  if (absl::EndsWithIgnoreCase(path, ".kfr")) return ReadKfr(file.head);
-  if (absl::EndsWithIgnoreCase(path, ".toml")) return ReadF3Toml(file.head);
-  return absl::InvalidArgumentError("it is not a .kfr, a .f3.toml or a PNG");
+  if (kind == std::end(kLocationKinds)) {
+    return absl::InvalidArgumentError("it is not a .kfr, a .f3.toml, an .exr or a PNG");
+  }
+  ASSIGN_OR_RETURN(Location location, kind->read(file.head));
+  location.file = {path, kind->extension};
+  return location;
 }
 
 absl::Status CannotRead(std::string_view name, const absl::Status& cause) {

@@ -11,6 +11,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "mandel/v1/renderer.pb.h"
@@ -25,6 +26,11 @@ struct Centre {
   std::string radius;
 };
 
+struct SourceFile {
+  std::string path;
+  std::string_view extension;  // The usual one for its kind, whatever its name.
+};
+
 struct Location {
   // Always set. If there are bounds or a tile, this has their middle and their height.
   Centre centre;
@@ -35,8 +41,9 @@ struct Location {
   std::optional<v1::Region> region;
   // By their names in v1::Options. Each is unchecked text, as its flag would take it.
   std::map<std::string, std::string> options;
-  // Of the server that made a PNG.
+  // Of the server that made a picture.
   std::optional<uint32_t> pixel_version;
+  SourceFile file;  // Empty for a link.
   // What the user should know, such as a rotation that was ignored.
   std::vector<std::string> warnings;
 };

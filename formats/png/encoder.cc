@@ -97,7 +97,7 @@ std::span<const uint8_t> Deflate(std::span<uint8_t> in, std::span<uint8_t> out) 
 std::string PngHead(const PngImage& image) {
   std::string bytes;
   Writer writer(bytes);
-  png_set_IHDR(writer.png(), writer.info(), image.width, image.height, 8,
+  png_set_IHDR(writer.png(), writer.info(), image.width, image.height, image.bit_depth,
                image.palette.empty() ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_PALETTE,
                PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   png_set_sRGB(writer.png(), writer.info(), PNG_sRGB_INTENT_PERCEPTUAL);

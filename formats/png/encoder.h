@@ -18,10 +18,11 @@ namespace mandel {
 struct PngImage {
   int width = 0;
   int height = 0;
-  // Up to 256 colours, red in the low byte, for one byte a pixel. Empty for three bytes of RGB.
+  // Up to 256 colours, red in the low byte, for one byte a pixel. Empty for RGB.
   std::span<const uint32_t> palette;
   // ASCII for the tEXt chunk named "mandel".
   std::string_view record;
+  int bit_depth = 8;  // Or 16, for RGB.
 };
 
 struct PngBand {

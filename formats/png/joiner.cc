@@ -60,7 +60,7 @@ absl::StatusOr<std::string> PngJoiner::Add(std::string_view strip) {
 
   const size_t width = png::ReadNumber(header);
   const uint32_t rows = png::ReadNumber(header.substr(4));
-  const int bytes_per_pixel = header[9] == PNG_COLOR_TYPE_PALETTE ? 1 : 3;
+  const int bytes_per_pixel = header[9] == PNG_COLOR_TYPE_PALETTE ? 1 : 3 * header[8] / 8;
   tail_.Add({.adler = png::ReadNumber(closing->data.substr(kFinalBlock.size())),
              .length = rows * (1 + width * bytes_per_pixel)});
   rows_done_ += rows;

@@ -10,6 +10,7 @@ cc_library(
     textual_hdrs = glob(["*-inl.h"]),
     visibility = [
         "//server/devices:__subpackages__",
+        "//server/engine:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

@@ -26,12 +26,14 @@ struct Orbits {
   Doubles slope;
   Doubles steps;
   Complex<Doubles> delta_c;
-  Doubles index;  // In the patch's Samples. Negative in a lane that holds no sample.
+  Doubles index;          // In the patch's Samples. Negative in a lane that holds no sample.
+  Complex<Doubles> by_c;  // Only if they are tracked.
 
   MANDEL_INLINE Lanes present() const { return index >= Splat<Doubles>(0); }
 };
 
 // A sample that leaves keeps its lane, as a hole, until there are enough holes to be worth closing.
+template <bool kTracked>
 class Cohort {
  public:
   // So many lanes may be loaded past the end. They are all holes.
@@ -42,18 +44,24 @@ class Cohort {
     MANDEL_INLINE Orbits Load(size_t vector) const {
       const auto load = [&](size_t field)
                             HWY_ATTR { return hn::LoadU(DDouble(), At(field, vector)); };
-      return {{load(0), load(1)}, load(2), load(3), {load(4), load(5)}, load(kIndexField)};
+      Orbits orbits = {{load(0), load(1)}, load(2), load(3), {load(4), load(5)}, load(kIndexField)};
+      if constexpr (kTracked) orbits.by_c = {load(7), load(8)};
+      return orbits;
     }
     MANDEL_INLINE void Store(size_t field, size_t vector, Doubles value) const {
       hn::StoreU(value, DDouble(), At(field, vector));
     }
     // Stores what a stride changes.
     MANDEL_INLINE void Update(size_t vector, const Complex<Doubles>& delta, Doubles slope,
-                              Doubles steps) const {
+                              Doubles steps, const Complex<Doubles>& by_c) const {
       Store(0, vector, delta.re);
       Store(1, vector, delta.im);
       Store(2, vector, slope);
       Store(3, vector, steps);
+      if constexpr (kTracked) {
+        Store(7, vector, by_c.re);
+        Store(8, vector, by_c.im);
+      }
     }
     MANDEL_INLINE double* At(size_t field, size_t vector) const {
       return first + field * stride + vector * kDoubleLanes;
@@ -74,7 +82,7 @@ class Cohort {
     end_ += hn::CountTrue(DDouble(), lanes);
     const auto packed = [&](Doubles values) HWY_ATTR { return hn::Compress(values, lanes); };
     fields.Update(0, {packed(orbits.delta.re), packed(orbits.delta.im)}, packed(orbits.slope),
-                  packed(orbits.steps));
+                  packed(orbits.steps), {packed(orbits.by_c.re), packed(orbits.by_c.im)});
     fields.Store(4, 0, packed(orbits.delta_c.re));
     fields.Store(5, 0, packed(orbits.delta_c.im));
     fields.Store(kIndexField, 0, packed(orbits.index));
@@ -104,7 +112,7 @@ class Cohort {
   bool has_many_holes() const { return holes_ * 16 > end_; }
 
  private:
-  static constexpr size_t kFields = 7;
+  static constexpr size_t kFields = kTracked ? 9 : 7;
   static constexpr size_t kIndexField = 6;
 
   MANDEL_INLINE void Pad() {

@@ -19,10 +19,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
-// W is the kind of number that its samples skip in.
-template <class W>
+// W is the kind of number that its samples skip in. If kTracked, they carry dz/dc.
+template <class W, bool kTracked>
 class DeepIteration final : public Iteration {
-  using Skippers = HWY_NAMESPACE::Skippers<W>;
+  using Skippers = HWY_NAMESPACE::Skippers<W, kTracked>;
+  using Lappers = HWY_NAMESPACE::Lappers<kTracked>;
 
  public:
   DeepIteration(const Sampling& sampling, const Reference& reference, Samples& samples)
@@ -70,6 +71,7 @@ class DeepIteration final : public Iteration {
     for (Skippers& skippers : group_) {
       const Doubles re = hn::LoadU(DDouble(), &column_re_[column_]);
       skippers.Start(Normal(ExtendedLanes{re, im, Splat<Exponents>(sampling_.exponent)}),
+                     scalar::Unit(sampling_),
                      hn::FirstN(DExponent(), width - std::min(width, column_)));
       column_ += kDoubleLanes;
     }
@@ -114,7 +116,8 @@ class DeepIteration final : public Iteration {
     }
     laps_ = 0;
     const scalar::Extended inverse_a = Inverse(lap_.a);
-    for (size_t i = 0; i < kGroupVectors; ++i) group_[i].GoOnFrom(lappers[i], lap_, inverse_a);
+    for (size_t i = 0; i < kGroupVectors; ++i)
+      group_[i].GoOnFrom(lappers[i], lap_, inverse_a, scalar::Unit(sampling_));
   }
 
   HWY_NOINLINE void Skip() {
@@ -125,7 +128,7 @@ class DeepIteration final : public Iteration {
       count += skippers.busy();
     }
     const int32_t bits =
-        sampling_.skip_bits + scalar::ExtraSkipBits(static_cast<double>(skips_taken_));
+        sampling_.tolerance_bits() + scalar::ExtraSkipBits(static_cast<double>(skips_taken_));
     skips_taken_ = std::min(skips_taken_ + 1, scalar::kMostSkipsCounted);
     for (size_t i = 0; i < count; ++i) busy[i]->Choose(reference_, bits);
     for (size_t i = 0; i < count; ++i) busy[i]->Jump();
@@ -156,7 +159,7 @@ class DeepIteration final : public Iteration {
   const uint64_t laps_in_limit_;
   const size_t stride_;
   const std::vector<double> column_re_;
-  Sweep sweep_;
+  Sweep<kTracked> sweep_;
   bool filling_ = false;
 
   Skippers group_[kGroupVectors];

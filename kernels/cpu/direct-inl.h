@@ -1,6 +1,5 @@
-// Iterates a patch in floats or doubles. Floats count in 32 bits, and so cannot be wide.
-// A sample passes through up to three stages, each of which
-// keeps its vectors full:
+// Iterates a patch in floats or doubles. Floats count in 32 bits, and so cannot be wide. A sample
+// passes through up to three stages, each of which keeps its vectors full:
 //
 //   Open     The first steps, along the rows. Most samples outside the set end here.
 //   Stretch  The survivors run in a pool, with no test inside a stretch. Leavers are replaced.
@@ -25,7 +24,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
-template <class Real>
+// If kTracked, samples carry dz/dc for their distance.
+template <class Real, bool kTracked>
 class DirectIteration final : public Iteration {
  public:
   DirectIteration(const Sampling& sampling, Samples& samples)
@@ -37,7 +37,7 @@ class DirectIteration final : public Iteration {
     for (int turn = 0; turn < kTurnsPerAdvance; ++turn) {
       const bool more_to_open = row_ < sampling_.rows();
       if (more_to_open && pool_size_ < kPoolSize) {
-        sampling_.smooth ? Open<true>() : Open<false>();
+        sampling_.smooth ? Open<true>() : Open<kTracked>();
       } else if (pool_size_ > 0) {
         Stretch();
         ReplayDownTo(kBlock - 1);
@@ -52,6 +52,7 @@ class DirectIteration final : public Iteration {
  private:
   using D = hn::ScalableTag<Real>;
   using V = hn::Vec<D>;
+  using Point = OrbitPoint<V, kTracked>;
   using Int = hwy::MakeSigned<Real>;
   using DInt = hn::RebindToSigned<D>;
   using VInt = hn::Vec<DInt>;
@@ -61,7 +62,8 @@ class DirectIteration final : public Iteration {
   static constexpr size_t kLanes = hn::MaxLanes(D());
   // A step is two dependent FMAs, 8 cycles, in which a core can issue those of five more vectors.
   // Some to spare keep it full, if there are registers for them.
-  static constexpr size_t kGroupVectors = HWY_REGISTERS == 32 ? 8 : 7;
+  static constexpr size_t kGroupVectors =
+      HWY_REGISTERS == 32 ? (kTracked ? 6 : 8) : (kTracked ? 3 : 7);
   static constexpr size_t kGroup = kGroupVectors * kLanes;
   // Tracing does twice the work a step, so fewer vectors hide the latency.
   static constexpr size_t kBlockVectors = 4;
@@ -93,9 +95,28 @@ class DirectIteration final : public Iteration {
     HWY_ALIGN Real parts[2 * kSize] = {};
   };
 
+  template <size_t kSize>
+  struct TrackedPoints {
+    MANDEL_INLINE Point Load(size_t at) const { return {z.Load(at), by_c.Load(at)}; }
+    MANDEL_INLINE void Store(const Point& point, size_t at) {
+      z.Store(point, at);
+      by_c.Store(point.by_c, at);
+    }
+    MANDEL_INLINE void Append(const Point& point, hn::Mask<D> keep, size_t at) {
+      z.Append(point, keep, at);
+      by_c.Append(point.by_c, keep, at);
+    }
+
+    Points<kSize> z;
+    Points<kSize> by_c;
+  };
+
+  template <size_t kSize>
+  using OrbitPoints = std::conditional_t<kTracked, TrackedPoints<kSize>, Points<kSize>>;
+
   // A vector of samples in the pool.
   struct Orbits {
-    Complex<V> z;
+    Point z;
     Complex<V> c;
     Complex<V> saved;
     VInt age;
@@ -104,6 +125,13 @@ class DirectIteration final : public Iteration {
 
   MANDEL_INLINE static void Append(VInt values, hn::Mask<D> keep, Int* to) {
     hn::StoreU(hn::Compress(values, hn::RebindMask(DInt(), keep)), DInt(), to);
+  }
+
+  // Their parts to the right go to `first`, and those upwards `apart` further on.
+  MANDEL_INLINE void StoreDistances(const Point& far, float* first, size_t apart) const {
+    const auto distance = DistanceVector(sampling_, far);
+    hn::StoreU(distance.re, DFraction(), first);
+    hn::StoreU(distance.im, DFraction(), first + apart);
   }
 
   // Runs the next block of samples through the opening, and adds the survivors to the pool.
@@ -115,12 +143,12 @@ class DirectIteration final : public Iteration {
     const size_t width = sampling_.columns();
     Complex<V> c[kBlockVectors];
     hn::Mask<D> wanted[kBlockVectors];
-    Tracer<V, kSmooth> tracers[kBlockVectors];
+    Tracer<V, kSmooth, kTracked> tracers[kBlockVectors];
     MANDEL_EACH_VECTOR(i, kBlockVectors) {
       const size_t column = column_ + i * kLanes;
       c[i] = {hn::LoadU(D(), &column_re_[column]), im};
       wanted[i] = hn::FirstN(D(), width - std::min(width, column));
-      tracers[i].Start({Splat<V>(0), Splat<V>(0)});
+      tracers[i].Start(Point());
       tracers[i].Drop(InMainBodies(c[i]));
     }
     for (int step = 0; step < kOpeningSteps && AnyOpen(tracers); step += 2) {
@@ -149,6 +177,8 @@ class DirectIteration final : public Iteration {
       hn::StoreU(count, DCount(), &samples_.counts[index]);
       if constexpr (kSmooth)
         hn::StoreU(tracers[i].fraction(), DFraction(), &samples_.fractions[index]);
+      if constexpr (kTracked)
+        StoreDistances(tracers[i].z(), &samples_.distances[index], samples_.size);
     }
     column_ += kBlock;
     if (column_ >= width) {
@@ -198,9 +228,9 @@ class DirectIteration final : public Iteration {
   HWY_NOINLINE void RunVectors(size_t first) {
     const Real* c = c_.parts + first;
     asm("" : "+r"(c));  // Or GCC spends a register on the address of each vector.
-    Complex<V> z[kCount];
+    Point z[kCount];
     MANDEL_EACH_VECTOR(i, kCount) z[i] = z_.Load(first + i * kLanes);
-    for (Points<kGroup>& leg_end : leg_ends_) {
+    for (OrbitPoints<kGroup>& leg_end : leg_ends_) {
       for (int step = 0; step < kLegSteps; ++step) {
         // Keeps c in memory, where the FMAs can read it, and so leaves the registers to z.
         HWY_FENCE;
@@ -214,7 +244,7 @@ class DirectIteration final : public Iteration {
   // Takes `orbits` to the end of their stretch, which is at `at` in leg_ends_. Sees to the lanes
   // that leave the pool, and returns the others.
   MANDEL_INLINE hn::Mask<D> Settle(Orbits& orbits, size_t at, hn::Mask<D> lanes) {
-    const Complex<V> z = leg_ends_[kLegs - 1].Load(at);
+    const Point z = leg_ends_[kLegs - 1].Load(at);
     const auto bound = hn::And(lanes, IsBound(z));
     if (const auto escaped = hn::AndNot(bound, lanes); Any(escaped))
       QueueReplay(orbits, at, escaped);
@@ -231,11 +261,11 @@ class DirectIteration final : public Iteration {
 
   // From the start of the leg in which each escaped.
   MANDEL_INLINE void QueueReplay(const Orbits& orbits, size_t at, hn::Mask<D> lanes) {
-    Complex<V> z = orbits.z;
+    Point z = orbits.z;
     VInt steps = ShiftLeft<std::countr_zero(unsigned{kStretchSteps})>(orbits.age) +
                  Splat<VInt>(kOpeningSteps);
     MANDEL_EACH_VECTOR(leg, kLegs - 1) {
-      const Complex<V> leg_end = leg_ends_[leg].Load(at);
+      const Point leg_end = leg_ends_[leg].Load(at);
       const auto bound = IsBound(leg_end);
       z = IfThenElse(bound, leg_end, z);
       steps = hn::MaskedAddOr(steps, hn::RebindMask(DInt(), bound), steps, Splat<VInt>(kLegSteps));
@@ -261,7 +291,7 @@ class DirectIteration final : public Iteration {
   }
 
   HWY_NOINLINE void ReplayDownTo(size_t size) {
-    while (replay_size_ > size) sampling_.smooth ? Replay<true>() : Replay<false>();
+    while (replay_size_ > size) sampling_.smooth ? Replay<true>() : Replay<kTracked>();
   }
 
   // Finds the counts of the last block of the replay queue.
@@ -270,7 +300,7 @@ class DirectIteration final : public Iteration {
     const size_t count = std::min(replay_size_, kBlock);
     const size_t first = replay_size_ -= count;
     Complex<V> c[kBlockVectors];
-    Tracer<V, kSmooth> tracers[kBlockVectors];
+    Tracer<V, kSmooth, kTracked> tracers[kBlockVectors];
     MANDEL_EACH_VECTOR(i, kBlockVectors) {
       const size_t at = first + i * kLanes;
       c[i] = replay_c_.Load(at);
@@ -283,28 +313,31 @@ class DirectIteration final : public Iteration {
     }
     uint32_t steps[kBlock];
     float fractions[kBlock];
+    float distances[2 * kBlock];
     MANDEL_EACH_VECTOR(i, kBlockVectors) {
       hn::StoreU(tracers[i].steps_to_escape(), DCount(), steps + i * kLanes);
       if constexpr (kSmooth) hn::StoreU(tracers[i].fraction(), DFraction(), fractions + i * kLanes);
+      if constexpr (kTracked) StoreDistances(tracers[i].z(), distances + i * kLanes, kBlock);
     }
     for (size_t i = 0; i < count; ++i) {
       const Int index = replay_index_[first + i];
       samples_.SetCount(sampling_, index, uint64_t{steps[i]} + replay_steps_[first + i]);
       if constexpr (kSmooth) samples_.fractions[index] = fractions[i];
+      if constexpr (kTracked) samples_.SetDistance(index, distances[i], distances[kBlock + i]);
     }
   }
 
   // The pool. Entries past pool_size_ are stale, and what becomes of them is ignored.
-  Points<kCapacity> z_;
+  OrbitPoints<kCapacity> z_;
   Points<kCapacity> c_;
   Points<kCapacity> saved_;
   HWY_ALIGN Int age_[kCapacity] = {};
   HWY_ALIGN Int index_[kCapacity] = {};
   size_t pool_size_ = 0;
-  Points<kGroup> leg_ends_[kLegs];  // Of the group that has just run.
+  OrbitPoints<kGroup> leg_ends_[kLegs];  // Of the group that has just run.
 
   // Orbits that escape within a leg of replay_z_, which they reached in replay_steps_.
-  Points<kCapacity> replay_z_;
+  OrbitPoints<kCapacity> replay_z_;
   Points<kCapacity> replay_c_;
   Int replay_steps_[kCapacity] = {};
   Int replay_index_[kCapacity] = {};

@@ -11,6 +11,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <type_traits>
 
 #include "kernels/math/scalar.h"
 
@@ -108,8 +109,27 @@ MANDEL_INLINE auto Narrow(V x) {
   }
 }
 
+// One lane at a time, since each searches the knots.
+template <class U, class F>
+HWY_NOINLINE U CurvePhase(const ColourTable& table, int knots, U low, U high, F fraction) {
+  const hn::DFromV<U> d;
+  uint32_t lows[hn::MaxLanes(d)], highs[hn::MaxLanes(d)];
+  float fractions[hn::MaxLanes(d)];
+  hn::StoreU(low, d, lows);
+  hn::StoreU(high, d, highs);
+  hn::StoreU(fraction, hn::DFromV<F>(), fractions);
+  for (size_t i = 0; i < hn::Lanes(d); ++i) {
+    lows[i] = scalar::CurvePhase(table, knots, lows[i], highs[i], fractions[i]);
+  }
+  return hn::LoadU(d, lows);
+}
+
+#undef MANDEL_LAMBDA
+#define MANDEL_LAMBDA HWY_ATTR
+
 // clang-format off
 #include "kernels/math/orbit-inl.h"
+#include "kernels/math/distance-inl.h"
 #include "kernels/math/perturb-inl.h"
 #include "kernels/math/colour-inl.h"
 #include "kernels/math/light-inl.h"
@@ -119,6 +139,13 @@ template <class V>
 MANDEL_INLINE Complex<V> IfThenElse(hn::Mask<hn::DFromV<V>> lanes, const Complex<V>& yes,
                                     const Complex<V>& no) {
   return {hn::IfThenElse(lanes, yes.re, no.re), hn::IfThenElse(lanes, yes.im, no.im)};
+}
+
+template <class V>
+MANDEL_INLINE Tracked<V> IfThenElse(hn::Mask<hn::DFromV<V>> lanes, const Tracked<V>& yes,
+                                    const Tracked<V>& no) {
+  const Complex<V>& z = yes;
+  return {IfThenElse(lanes, z, no), IfThenElse(lanes, yes.by_c, no.by_c)};
 }
 
 }  // namespace mandel::HWY_NAMESPACE

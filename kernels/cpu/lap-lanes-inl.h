@@ -16,11 +16,13 @@ HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
 // One vector of samples. Those that are still busy have all taken the same number of laps.
+template <bool kTracked>
 struct Lappers {
   MANDEL_INLINE void Start(const Lap& lap, const ExtendedLanes& delta_c, Lanes lanes) {
     u = c =
         LapParameter(SplatExtended(lap.a), SplatExtended(lap.b), SplatExtended(lap.end), delta_c);
     slope = laps = Splat<Doubles>(1);
+    by_c = {Splat<Doubles>(1), Splat<Doubles>(0)};
     began = hn::And(lanes, Norm(c) < Splat<Doubles>(lap.most_norm));
     inside = hn::And(began, InMainBodies(c));
     busy = hn::AndNot(inside, began);
@@ -30,6 +32,7 @@ struct Lappers {
     const Doubles norm = Norm(u);
     busy = hn::And(busy, norm < most_norm);
     slope = hn::IfThenElse(busy, slope * (Splat<Doubles>(4) * norm), slope);
+    if (kTracked) by_c = IfThenElse(busy, NextByC(by_c, u, Splat<Doubles>(1)), by_c);
     u = IfThenElse(busy, Step(u, c), u);
     laps = hn::MaskedAddOr(laps, busy, laps, Splat<Doubles>(1));
   }
@@ -54,6 +57,7 @@ struct Lappers {
 
   Complex<Doubles> u;
   Complex<Doubles> c;
+  Complex<Doubles> by_c;
   Doubles slope;
   Doubles laps;
   Lanes began;  // That were near enough to take any.

@@ -15,20 +15,27 @@
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
-std::unique_ptr<Iteration> StartIteration(const Patch& patch, Samples& samples) {
+template <bool kTracked>
+std::unique_ptr<Iteration> Start(const Patch& patch, Samples& samples) {
   const Sampling& sampling = patch.sampling;
   switch (sampling.number_type) {
     case NumberType::kFp32:
-      return std::make_unique<DirectIteration<float>>(sampling, samples);
+      return std::make_unique<DirectIteration<float, kTracked>>(sampling, samples);
     case NumberType::kFp64:
-      return std::make_unique<DirectIteration<double>>(sampling, samples);
+      return std::make_unique<DirectIteration<double, kTracked>>(sampling, samples);
     case NumberType::kPerturbation:
       break;
   }
   const Reference& reference = *patch.reference;
-  if (reference.plain)
-    return std::make_unique<DeepIteration<Complex<Doubles>>>(sampling, reference, samples);
-  return std::make_unique<DeepIteration<ExtendedLanes>>(sampling, reference, samples);
+  if (reference.plain) {
+    return std::make_unique<DeepIteration<Complex<Doubles>, kTracked>>(sampling, reference,
+                                                                       samples);
+  }
+  return std::make_unique<DeepIteration<ExtendedLanes, kTracked>>(sampling, reference, samples);
+}
+
+std::unique_ptr<Iteration> StartIteration(const Patch& patch, Samples& samples) {
+  return patch.sampling.distance ? Start<true>(patch, samples) : Start<false>(patch, samples);
 }
 
 const char* TargetName() { return hwy::TargetName(HWY_TARGET); }
@@ -52,8 +59,12 @@ PatchRun::PatchRun(Patch patch)
 int PatchRun::Finish(PixelRows out) {
   while (!Advance()) {
   }
-  HWY_DYNAMIC_DISPATCH(Shade)(patch_, samples_, out);
+  ShadeSamples(patch_, samples_, out);
   return HWY_DYNAMIC_DISPATCH(CountUndecided)(patch_.sampling, samples_);
+}
+
+void ShadeSamples(const Patch& patch, const Samples& samples, PixelRows out) {
+  HWY_DYNAMIC_DISPATCH(Shade)(patch, samples, out);
 }
 
 std::string_view CpuInstructionSet() { return HWY_DYNAMIC_DISPATCH(TargetName)(); }

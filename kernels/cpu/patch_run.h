@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <string_view>
+#include <utility>
 
 #include "kernels/cpu/samples.h"
 #include "kernels/patch.h"
@@ -24,11 +25,17 @@ class PatchRun {
   // Iterates whatever is left, writes the pixels, and returns how many samples are undecided.
   int Finish(PixelRows out);
 
+  // Call it last.
+  Samples TakeSamples() { return std::move(samples_); }
+
  private:
   const Patch patch_;
   Samples samples_;
   std::unique_ptr<Iteration> iteration_;
 };
+
+// Writes the pixels of a patch whose samples are known.
+void ShadeSamples(const Patch& patch, const Samples& samples, PixelRows out);
 
 // The instruction set in use, such as "AVX2".
 std::string_view CpuInstructionSet();

@@ -26,13 +26,17 @@ MANDEL_INLINE Doubles FirstSlopeFactor(Doubles norm, Doubles steps) {
   return hn::IfThenElse(steps > Splat<Doubles>(0), norm, Splat<Doubles>(1));
 }
 
+template <bool kTracked>
 class QuickStride {
+  using Cohort = HWY_NAMESPACE::Cohort<kTracked>;
+
  public:
-  QuickStride(const ReferenceView& reference, uint32_t place, double limit)
+  QuickStride(const ReferenceView& reference, uint32_t place, double limit, double unit)
       : reference_(reference),
         length_(StrideEnd(reference, place) - place),
         ends_reference_(place + length_ == reference.length),
-        limit_(limit) {
+        limit_(limit),
+        unit_(unit) {
     OrbitReader orbit(reference, place);
     points_[0] = orbit.z();
     for (uint32_t step = 1; step <= length_; ++step) {
@@ -53,15 +57,17 @@ class QuickStride {
 
  private:
   // A step is a chain of 12 to 16 cycles, and a vector's share of it takes 4 to 6.
-  static constexpr size_t kVectors = HWY_REGISTERS == 32 ? 6 : 4;
+  static constexpr size_t kVectors = (HWY_REGISTERS == 32 ? 6 : 4) - (kTracked ? 2 : 0);
   static_assert(Cohort::kPadding >= 2 * kDoubleLanes);
 
   template <size_t kCount>
   HWY_NOINLINE void RunVectors(Cohort& cohort, size_t first, Cohort& eventful) const {
-    const Cohort::Fields fields = cohort.FieldsFrom(first);
+    const auto fields = cohort.FieldsFrom(first);
     const scalar::Complex<double>* const points = points_;
     const uint32_t length = length_;
+    const Doubles unit = Splat<Doubles>(unit_);
     Complex<Doubles> delta[kCount];
+    Complex<Doubles> by_c[kCount] = {};
     Doubles slope[kCount];
     Doubles slack[kCount];  // Positive if no rebase can have been due.
     MANDEL_EACH_VECTOR(i, kCount) {
@@ -69,6 +75,7 @@ class QuickStride {
       const Complex<Doubles> z = SplatComplex(points[0]) + orbits.delta;
       slope[i] = orbits.slope * FirstSlopeFactor(Norm(z), orbits.steps);
       slack[i] = Splat<Doubles>(1);
+      if constexpr (kTracked) by_c[i] = NextByC(orbits.by_c, z, unit);
       delta[i] = Perturb(SplatComplex(points[0]), z, orbits.delta, orbits.delta_c);
     }
     for (uint32_t step = 1; step < length; ++step) {
@@ -80,6 +87,7 @@ class QuickStride {
         const Doubles norm = Norm(z);
         slope[i] = slope[i] * norm;
         slack[i] = hn::Min(slack[i], norm - based_norm);
+        if constexpr (kTracked) by_c[i] = NextByC(by_c[i], z, unit);
         delta[i] = Perturb(point, z, delta[i], fields.Load(i).delta_c);
       }
     }
@@ -103,7 +111,7 @@ class QuickStride {
         cohort.MoveTo(eventful, first + i * kDoubleLanes, others);
       }
       fields.Update(i, {rebases ? z.re : delta[i].re, rebases ? z.im : delta[i].im}, new_slope,
-                    steps);
+                    steps, by_c[i]);
     }
   }
 
@@ -111,6 +119,7 @@ class QuickStride {
   const uint32_t length_;
   const bool ends_reference_;
   const double limit_;
+  const double unit_;
   scalar::Complex<double> points_[kDeepStrideSteps + 1];
   double based_norms_[kDeepStrideSteps + 1];  // By step, from 1.
 };

@@ -24,7 +24,8 @@ struct Samples {
         size(stride * sampling.rows() + kRowMultiple),
         counts(std::make_unique_for_overwrite<uint32_t[]>(size)),
         highs(sampling.wide() ? std::make_unique<uint32_t[]>(size) : nullptr),
-        fractions(sampling.smooth ? std::make_unique_for_overwrite<float[]>(size) : nullptr) {}
+        fractions(sampling.smooth ? std::make_unique_for_overwrite<float[]>(size) : nullptr),
+        distances(sampling.distance ? std::make_unique<float[]>(2 * size) : nullptr) {}
 
   // The low part for a sample that is known never to escape. One at the limit itself is undecided.
   static uint32_t Inside(const Sampling& sampling) { return sampling.low_limit() + 1; }
@@ -35,11 +36,22 @@ struct Samples {
     if (count >= kLowRange && highs) highs[index] = sampling.HighOf(count);
   }
 
+  MANDEL_INLINE void SetDistance(size_t index, float right, float up) {
+    distances[index] = right;
+    distances[size + index] = up;
+  }
+
+  int64_t bytes() const {
+    return static_cast<int64_t>(4 * size * (1 + !!highs + !!fractions + 2 * !!distances));
+  }
+
   size_t stride;
   size_t size;                         // With room for a vector that starts at the last sample.
   std::unique_ptr<uint32_t[]> counts;  // Their low parts.
   std::unique_ptr<uint32_t[]> highs;   // Null unless the sampling is wide.
   std::unique_ptr<float[]> fractions;  // The smooth count minus the count. Null unless smooth.
+  std::unique_ptr<float[]>
+      distances;  // Their parts to the right, and from `size` on those upwards.
 };
 
 // The real part of each column's samples. The padding repeats the last.

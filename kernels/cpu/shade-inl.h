@@ -8,12 +8,14 @@
 #endif
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <numeric>
 #include <vector>
 
 #include "kernels/cpu/lanes-inl.h"
 #include "kernels/cpu/samples.h"
+#include "kernels/math/pixel.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
@@ -22,74 +24,132 @@ using DColour = hn::ScalableTag<uint32_t>;
 using Colours = hn::Vec<DColour>;
 using Fractions = hn::Vec<hn::ScalableTag<float>>;
 
-// Colours row `y` of the pixels' own samples, in whole vectors.
+// Reads row `y` of the pixels' own samples, in whole vectors.
+class SampleRow {
+ public:
+  MANDEL_INLINE SampleRow(const Patch& patch, const Samples& samples, int y)
+      : sampling_(patch.sampling),
+        paint_(patch.paint),
+        table_(patch.colours.get()),
+        stride_(static_cast<ptrdiff_t>(samples.stride)),
+        size_(static_cast<ptrdiff_t>(samples.size)),
+        counts_(Start(samples.counts.get(), y)),
+        highs_(Start(samples.highs.get(), y)),
+        fractions_(Start(samples.fractions.get(), y)),
+        distances_(Start(samples.distances.get(), y)) {}
+
+  ptrdiff_t width() const { return ptrdiff_t{sampling_.rect.width} * sampling_.antialias; }
+
+  // For a paint with no light that is not fine.
+  MANDEL_INLINE Colours ColourAt(ptrdiff_t x) const {
+    return Colour(sampling_, paint_, table_, CountAt(x), Floats(fractions_, x));
+  }
+
+  MANDEL_INLINE Levels<Fractions> LevelsAt(ptrdiff_t x) const {
+    if (sampling_.apron == 0) {
+      return OwnLevels(sampling_, paint_, table_, CountAt(x), Floats(fractions_, x),
+                       Complex<Fractions>{Floats(distances_, x), Floats(distances_, size_ + x)});
+    }
+    return ReliefLevels<Colours, Fractions>(
+        sampling_, paint_, table_, [&](int dx, int dy) HWY_ATTR {
+          const ptrdiff_t at = x + dy * stride_ + dx;
+          return Height<Colours, Fractions>::Of(sampling_, CountAt(at), Floats(fractions_, at));
+        });
+  }
+
+  // In the format `samples`.
+  void WriteTo(uint8_t* out) const {
+    const bool wide = highs_ != nullptr;
+    for (ptrdiff_t x = 0; x < width(); ++x, out += paint_.bytes_per_pixel) {
+      scalar::Complex<float> distance = {0, 0};
+      if (distances_ != nullptr) distance = {distances_[x], distances_[size_ + x]};
+      scalar::WriteSample(sampling_, paint_.channels, {counts_[x], wide ? highs_[x] : 0, wide},
+                          fractions_ != nullptr ? fractions_[x] : 0, distance, out);
+    }
+  }
+
+ private:
+  template <class T>
+  const T* Start(const T* array, int y) const {
+    return array != nullptr ? array + (y + sampling_.apron) * stride_ + sampling_.apron : nullptr;
+  }
+
+  MANDEL_INLINE Count<Colours> CountAt(ptrdiff_t x) const {
+    const DColour d;
+    return {hn::Min(hn::LoadU(d, counts_ + x), hn::Set(d, sampling_.low_limit())),
+            highs_ != nullptr ? hn::LoadU(d, highs_ + x) : hn::Zero(d), highs_ != nullptr};
+  }
+
+  MANDEL_INLINE static Fractions Floats(const float* row, ptrdiff_t x) {
+    const hn::DFromV<Fractions> d;
+    return row != nullptr ? hn::LoadU(d, row + x) : hn::Zero(d);
+  }
+
+  const Sampling sampling_;
+  const Paint paint_;
+  const ColourTable* const table_;
+  const ptrdiff_t stride_;
+  const ptrdiff_t size_;
+  const uint32_t* const counts_;
+  const uint32_t* const highs_;
+  const float* const fractions_;
+  const float* const distances_;
+};
+
+inline constexpr ptrdiff_t kColourLanes = hn::MaxLanes(DColour());
+
+// Three rows of numbers, each of a patch's stride.
+using Planes = std::array<uint32_t*, 3>;
+
 inline void ColourRow(const Patch& patch, const Samples& samples, int y,
                       uint32_t* HWY_RESTRICT colours) {
-  const DColour d;
-  const Sampling sampling = patch.sampling;
-  const Paint paint = patch.paint;
-  const uint32_t* table = patch.colours ? patch.colours->data() : nullptr;
-  const auto stride = static_cast<ptrdiff_t>(samples.stride);
-  const ptrdiff_t first = (y + sampling.apron) * stride + sampling.apron;
-  const uint32_t* counts = samples.counts.get() + first;
-  const uint32_t* highs = sampling.wide() ? samples.highs.get() + first : nullptr;
-  const auto count_at = [&](ptrdiff_t at) HWY_ATTR {
-    return Count<Colours>{hn::Min(hn::LoadU(d, counts + at), hn::Set(d, sampling.low_limit())),
-                          highs != nullptr ? hn::LoadU(d, highs + at) : hn::Zero(d),
-                          highs != nullptr};
-  };
-  const float* fractions = sampling.smooth ? samples.fractions.get() + first : nullptr;
-  const size_t width = static_cast<size_t>(sampling.rect.width) * sampling.antialias;
-  if (sampling.apron > 0) {
-    for (size_t x = 0; x < width; x += hn::Lanes(d)) {
-      const auto height_at = [&](int dx, int dy) HWY_ATTR {
-        const ptrdiff_t at = static_cast<ptrdiff_t>(x) + dy * stride + dx;
-        return Height<Colours, Fractions>::Of(sampling, count_at(at),
-                                              hn::LoadU(hn::DFromV<Fractions>(), fractions + at));
-      };
-      hn::StoreU(ReliefColour<Colours>(sampling, paint, table, height_at), d, colours + x);
-    }
-    return;
-  }
-  for (size_t x = 0; x < width; x += hn::Lanes(d)) {
-    const Fractions fraction = fractions != nullptr
-                                   ? hn::LoadU(hn::DFromV<Fractions>(), fractions + x)
-                                   : hn::Zero(hn::DFromV<Fractions>());
-    hn::StoreU(Colour(sampling, paint, table, count_at(static_cast<ptrdiff_t>(x)), fraction), d,
-               colours + x);
+  const SampleRow row(patch, samples, y);
+  for (ptrdiff_t x = 0; x < row.width(); x += kColourLanes) {
+    hn::StoreU(row.ColourAt(x), DColour(), colours + x);
   }
 }
 
-// Colours row `y` of the pixels with the average of their samples. `light` is scratch space, three
-// times the size of `colours`.
-inline void AverageRow(const Patch& patch, const Samples& samples, int y,
-                       std::vector<uint32_t>& colours, std::vector<uint32_t>& light) {
+MANDEL_INLINE Light<Colours> LoadLight(const Planes& planes, ptrdiff_t x) {
   const DColour d;
-  const size_t antialias = patch.sampling.antialias;
-  const size_t pixels = patch.sampling.rect.width;
-  uint32_t* const channels[] = {&light[0], &light[colours.size()], &light[2 * colours.size()]};
-  const auto load = [&](size_t x) HWY_ATTR {
-    return Light<Colours>{hn::LoadU(d, channels[0] + x), hn::LoadU(d, channels[1] + x),
-                          hn::LoadU(d, channels[2] + x)};
-  };
-  std::ranges::fill(light, 0);
-  for (size_t row = y * antialias; row < (y + 1) * antialias; ++row) {
-    ColourRow(patch, samples, static_cast<int>(row), colours.data());
-    for (size_t x = 0; x < pixels * antialias; x += hn::Lanes(d)) {
-      Light<Colours> sum = load(x);
-      sum.Add(hn::LoadU(d, &colours[x]));
-      hn::StoreU(sum.red, d, channels[0] + x);
-      hn::StoreU(sum.green, d, channels[1] + x);
-      hn::StoreU(sum.blue, d, channels[2] + x);
+  return {hn::LoadU(d, planes[0] + x), hn::LoadU(d, planes[1] + x), hn::LoadU(d, planes[2] + x)};
+}
+
+// As 32-bit colours in the first plane or, if `fine`, as 16-bit words in the first two.
+MANDEL_INLINE void StoreLevels(const Levels<Fractions>& levels, bool fine, const Planes& planes,
+                               ptrdiff_t x) {
+  if (!fine) return hn::StoreU(ColourOf(levels), DColour(), planes[0] + x);
+  hn::StoreU(WordOf(levels.red) + ShiftLeft<16>(WordOf(levels.green)), DColour(), planes[0] + x);
+  hn::StoreU(WordOf(levels.blue), DColour(), planes[1] + x);
+}
+
+// Stores the levels of row `y` of the pixels, each the average of its samples.
+inline void LightRow(const Patch& patch, const Samples& samples, int y, const Planes planes) {
+  const int antialias = patch.sampling.antialias;
+  const bool fine = patch.paint.fine();
+  for (int j = 0; j < antialias; ++j) {
+    const SampleRow row(patch, samples, y * antialias + j);
+    for (ptrdiff_t x = 0; x < row.width(); x += kColourLanes) {
+      const Levels<Fractions> levels = row.LevelsAt(x);
+      if (antialias == 1) {
+        StoreLevels(levels, fine, planes, x);
+        continue;
+      }
+      Light<Colours> sum = j == 0 ? Light<Colours>() : LoadLight(planes, x);
+      sum.Add(levels);
+      hn::StoreU(sum.red, DColour(), planes[0] + x);
+      hn::StoreU(sum.green, DColour(), planes[1] + x);
+      hn::StoreU(sum.blue, DColour(), planes[2] + x);
     }
   }
-  for (uint32_t* channel : channels) {
-    for (size_t x = 0; x < pixels; ++x) {
-      channel[x] = std::reduce(channel + x * antialias, channel + (x + 1) * antialias);
+  if (antialias == 1) return;
+  const ptrdiff_t pixels = patch.sampling.rect.width;
+  for (uint32_t* plane : planes) {
+    for (ptrdiff_t x = 0; x < pixels; ++x) {
+      plane[x] = std::reduce(plane + x * antialias, plane + (x + 1) * antialias);
     }
   }
-  for (size_t x = 0; x < pixels; x += hn::Lanes(d)) {
-    hn::StoreU(load(x).Average(patch.sampling.antialias), d, &colours[x]);
+  for (ptrdiff_t x = 0; x < pixels; x += kColourLanes) {
+    StoreLevels(LoadLight(planes, x).Average(antialias), fine, planes, x);
   }
 }
 
@@ -129,19 +189,27 @@ inline void CopyCounts(const Sampling& sampling, const Samples& samples, PixelRo
 
 inline void Shade(const Patch& patch, const Samples& samples, PixelRows out) {
   const Sampling& sampling = patch.sampling;
-  const bool is_counts = patch.paint.kind == Paint::Kind::kCounts;
+  const Paint& paint = patch.paint;
+  const bool is_counts = paint.kind == Paint::Kind::kCounts;
   if (is_counts && !sampling.wide()) return CopyCounts(sampling, samples, out);
   const size_t width = sampling.rect.width;
-  std::vector<uint32_t> colours(samples.stride);
-  std::vector<uint32_t> light(sampling.antialias > 1 ? 3 * colours.size() : 0);
+  const bool plain = HasPlainColours(sampling, paint);
+  std::vector<uint32_t> scratch(3 * samples.stride);
+  const Planes planes = {&scratch[0], &scratch[samples.stride], &scratch[2 * samples.stride]};
   for (int y = 0; y < sampling.rect.height; ++y) {
-    if (sampling.antialias > 1) {
-      AverageRow(patch, samples, y, colours, light);
-    } else {
-      ColourRow(patch, samples, y, colours.data());
+    if (paint.kind == Paint::Kind::kSamples) {
+      SampleRow(patch, samples, y).WriteTo(out.row(y));
+      continue;
     }
-    if (!is_counts) PackRow(patch.paint.bytes_per_pixel, width, colours.data());
-    std::memcpy(out.row(y), colours.data(), width * patch.paint.bytes_per_pixel);
+    plain ? ColourRow(patch, samples, y, planes[0]) : LightRow(patch, samples, y, planes);
+    if (paint.fine()) {
+      for (size_t x = 0; x < width; ++x) {
+        scalar::WriteFinePixel(planes[0][x], planes[1][x], out.row(y) + 6 * x);
+      }
+      continue;
+    }
+    if (!is_counts) PackRow(paint.bytes_per_pixel, width, planes[0]);
+    std::memcpy(out.row(y), planes[0], width * paint.bytes_per_pixel);
   }
 }
 

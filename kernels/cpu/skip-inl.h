@@ -20,7 +20,7 @@ HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
 // One vector of samples that are skipping in numbers of the kind W, or have ended.
-template <class W>
+template <class W, bool kTracked>
 class Skippers {
  public:
   using Mask = hn::Mask<DExponent>;
@@ -33,7 +33,11 @@ class Skippers {
     Mask spent;
   };
 
-  MANDEL_INLINE void Start(const ExtendedLanes& delta_c, Mask lanes) {
+  MANDEL_INLINE void Start(const ExtendedLanes& delta_c, const scalar::Extended& unit, Mask lanes) {
+    if (kTracked) {
+      unit_ = As<W>(SplatExtended(unit));
+      by_c_ = SplatEntry<W>({});
+    }
     extended_delta_c_ = delta_c;
     delta_c_ = As<W>(delta_c);
     delta_ = z_ = w_ = a_ = b_ = stop_z_ = SplatEntry<W>({});
@@ -46,14 +50,20 @@ class Skippers {
   }
 
   // For lanes that have just started.
-  MANDEL_INLINE void GoOnFrom(const Lappers& lappers, const Lap& lap,
-                              const scalar::Extended& inverse_a) {
+  MANDEL_INLINE void GoOnFrom(const Lappers<kTracked>& lappers, const Lap& lap,
+                              const scalar::Extended& inverse_a, const scalar::Extended& unit) {
     End(fates_.inside, hn::RebindMask(DExponent(), lappers.inside));
     End(fates_.spent, hn::RebindMask(DExponent(), lappers.busy));
     const Mask lanes = hn::And(busy_, hn::RebindMask(DExponent(), lappers.began));
     delta_ = IfThenElse(lanes, As<W>(DeltaAfterLaps(SplatExtended(inverse_a), lappers.u)), delta_);
     by_z1_ = IfThenElse(lanes, As<W>(SlopeAfterLaps(SplatExtended(lap.a), lappers.slope)), by_z1_);
     slope_input_ = IfThenElse(lanes, SlopeInput(by_z1_, delta_), slope_input_);
+    if (kTracked) {
+      const ExtendedLanes by_c =
+          ByCAfterLaps(SplatExtended(lap.b), SplatExtended(unit), lappers.by_c);
+      by_c_ = IfThenElse(lanes, As<W>(by_c), by_c_);
+      z_ = delta_;
+    }
     w_ = SkipInput(SplatEntry<W>({}), delta_);
     steps_ = hn::IfThenElseZero(lappers.began, lappers.laps * Splat<Doubles>(lap.steps));
   }
@@ -87,6 +97,7 @@ class Skippers {
   }
 
   MANDEL_INLINE void Jump() {
+    if (kTracked) by_c_ = IfThenElse(busy_, ByCAfterSkip(a_, b_, z_, by_c_, unit_), by_c_);
     delta_ = IfThenElse(busy_, DeltaAfterSkip(a_, b_, w_, delta_c_), delta_);
     by_z1_ = IfThenElse(busy_, SlopeAfterSkip(a_, slope_input_), by_z1_);
     z_ = stop_z_ + delta_;
@@ -108,7 +119,12 @@ class Skippers {
   // The rest is for when no lane is busy.
 
   MANDEL_INLINE Orbits ToOrbits(Doubles index) const {
-    return {ToDoubles(delta_), Norm(ToDoubles(by_z1_)), steps_, ToDoubles(delta_c_), index};
+    return {ToDoubles(delta_),
+            Norm(ToDoubles(by_z1_)),
+            steps_,
+            ToDoubles(delta_c_),
+            index,
+            kTracked ? ToDoubles(by_c_) : Complex<Doubles>()};
   }
 
   MANDEL_INLINE const Fates& fates() const { return fates_; }
@@ -161,6 +177,8 @@ class Skippers {
   W delta_c_;
   W delta_;
   W by_z1_;
+  W by_c_;
+  W unit_;
   W z_;  // This and the two inputs of the next skip mean nothing in a lane that has ended.
   W w_;
   W slope_input_;

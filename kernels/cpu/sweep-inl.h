@@ -25,12 +25,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
+template <bool kTracked>
 class Sweep {
+  using Cohort = HWY_NAMESPACE::Cohort<kTracked>;
+
  public:
   // The arguments must outlive it.
   Sweep(const Sampling& sampling, const ReferenceView& reference, Samples& samples)
       : sampling_(sampling),
         limit_(static_cast<double>(sampling.limit)),
+        unit_(ToDoubles(scalar::Unit(sampling)).re),
         smooth_(sampling.smooth),
         reference_(reference),
         samples_(samples) {}
@@ -54,7 +58,7 @@ class Sweep {
     const uint32_t end = StrideEnd(reference_, place);
     size_ -= cohort.samples();
     eventful_.Clear();
-    QuickStride(reference_, place, limit_).Run(cohort, eventful_);
+    QuickStride<kTracked>(reference_, place, limit_, unit_).Run(cohort, eventful_);
     if (cohort.has_many_holes()) {
       std::swap(cohort, scratch_);
       cohort.Take(scratch_);
@@ -82,10 +86,10 @@ class Sweep {
     Trace(orbits, place, None(), lanes, nullptr);
   }
   void EndInside(const Orbits& orbits, Lanes lanes) {
-    Write(orbits.index, Splat<Doubles>(kInside), Splat<Fractions>(0), lanes);
+    Write(orbits.index, Splat<Doubles>(kInside), Splat<Fractions>(0), lanes, NoDistance());
   }
   void EndSpent(const Orbits& orbits, Lanes lanes) {
-    Write(orbits.index, Splat<Doubles>(limit_), Splat<Fractions>(0), lanes);
+    Write(orbits.index, Splat<Doubles>(limit_), Splat<Fractions>(0), lanes, NoDistance());
   }
 
  private:
@@ -95,6 +99,9 @@ class Sweep {
   using Fractions = hn::Vec<Like<float, Doubles>>;
 
   MANDEL_INLINE static Lanes None() { return hn::MaskFalse(DDouble()); }
+  MANDEL_INLINE static Complex<Fractions> NoDistance() {
+    return {Splat<Fractions>(0), Splat<Fractions>(0)};
+  }
 
   Cohort& CohortAt(uint32_t place) {
     if (const auto found = cohorts_.find(place); found != cohorts_.end()) return found->second;
@@ -111,7 +118,7 @@ class Sweep {
   MANDEL_INLINE void Trace(const Orbits& orbits, uint32_t place, Lanes walking, Lanes escaped,
                            Cohort* cohort) {
     smooth_ ? TraceFor<true>(orbits, place, walking, escaped, cohort)
-            : TraceFor<false>(orbits, place, walking, escaped, cohort);
+            : TraceFor<kTracked>(orbits, place, walking, escaped, cohort);
   }
 
   template <bool kSmooth>
@@ -128,6 +135,7 @@ class Sweep {
     Doubles factor = FirstSlopeFactor(norm, steps);
     Doubles slope = orbits.slope;
     Doubles far_norm = norm;
+    Tracked<Doubles> far = {z, orbits.by_c};
     Doubles extra_steps = zero;
     while (true) {
       const Lanes near = kSmooth ? Near(escaped, far_norm, extra_steps) : None();
@@ -137,6 +145,7 @@ class Sweep {
         orbit.MoveTo(0);
       }
       slope = slope * factor;
+      const Complex<Doubles> by_c = NextByC(far.by_c, z, Splat<Doubles>(unit_));
       steps = hn::MaskedAddOr(steps, walking, steps, one);
       delta = Perturb(SplatComplex(orbit.z()), z, delta, orbits.delta_c);
       orbit.Advance();
@@ -147,6 +156,7 @@ class Sweep {
         extra_steps = hn::MaskedAddOr(extra_steps, near, extra_steps, one);
         far_norm = hn::IfThenElse(hn::Or(walking, near), norm, far_norm);
       }
+      if (kTracked) far = IfThenElse(hn::Or(walking, near), Tracked<Doubles>{z, by_c}, far);
       const Doubles margin = Splat<Doubles>(orbit.margin());
       const Lanes out = HasEscaped(SplatComplex(orbit.z()), margin, z, norm, delta);
       escaped = hn::Or(escaped, hn::And(walking, out));
@@ -157,13 +167,15 @@ class Sweep {
       if (!Any(stops)) continue;
       const Lanes rebases = at == reference_.length ? stops : cancelled;
       const Doubles fours = Splat<Doubles>(scalar::SlopeFours(at - place));
-      Settle({IfThenElse(rebases, z, delta), slope * fours, steps, orbits.delta_c, orbits.index},
+      Settle({IfThenElse(rebases, z, delta), slope * fours, steps, orbits.delta_c, orbits.index,
+              far.by_c},
              stops, rebases, *cohort);
       walking = hn::AndNot(stops, walking);
     }
     const Fractions fraction =
         kSmooth ? SmoothFraction(Narrow(extra_steps), Narrow(far_norm)) : Splat<Fractions>(0);
-    Write(orbits.index, steps, fraction, escaped);
+    Write(orbits.index, steps, fraction, escaped,
+          kTracked ? DistanceVector(sampling_, far) : NoDistance());
   }
 
   MANDEL_INLINE static Lanes Near(Lanes escaped, Doubles norm, Doubles extra_steps) {
@@ -183,14 +195,17 @@ class Sweep {
     if (Any(hn::AndNot(rebased, running))) cohort.Append(orbits, hn::AndNot(rebased, running));
   }
 
-  MANDEL_INLINE void Write(Doubles index, Doubles count, Fractions fraction, Lanes lanes) {
+  MANDEL_INLINE void Write(Doubles index, Doubles count, Fractions fraction, Lanes lanes,
+                           const Complex<Fractions>& distance) {
     const Like<int32_t, Doubles> d;
     int32_t indices[kDoubleLanes];
     double counts[kDoubleLanes];
-    float fractions[kDoubleLanes];
+    float fractions[kDoubleLanes], rights[kDoubleLanes], ups[kDoubleLanes];
     hn::StoreU(hn::DemoteInRangeTo(d, index), d, indices);
     hn::StoreU(count, DDouble(), counts);
     hn::StoreU(fraction, hn::DFromV<Fractions>(), fractions);
+    hn::StoreU(distance.re, hn::DFromV<Fractions>(), rights);
+    hn::StoreU(distance.im, hn::DFromV<Fractions>(), ups);
     for (uint64_t bits = hn::BitsFromMask(DDouble(), lanes); bits != 0; bits &= bits - 1) {
       const int lane = std::countr_zero(bits);
       if (counts[lane] == kInside) {
@@ -199,16 +214,18 @@ class Sweep {
         samples_.SetCount(sampling_, indices[lane], static_cast<int64_t>(counts[lane]));
       }
       if (smooth_) samples_.fractions[indices[lane]] = fractions[lane];
+      if (kTracked) samples_.SetDistance(indices[lane], rights[lane], ups[lane]);
     }
   }
 
   const Sampling& sampling_;
   const double limit_;
+  const double unit_;
   const bool smooth_;
   const ReferenceView reference_;
   Samples& samples_;
-  Cohorts cohorts_;                         // By place. None is empty.
-  std::vector<Cohorts::node_type> spares_;  // Empty cohorts, for their memory.
+  Cohorts cohorts_;                                  // By place. None is empty.
+  std::vector<typename Cohorts::node_type> spares_;  // Empty cohorts, for their memory.
   uint32_t next_place_ = 0;
   size_t size_ = 0;
   Cohort eventful_;

@@ -13,20 +13,22 @@ HWY_BEFORE_NAMESPACE();
 namespace mandel::HWY_NAMESPACE {
 
 // One vector of orbits. A lane is open until it has escaped or, if kSmooth, until it is far out.
-template <class V, bool kSmooth>
+// If kTracked, it then stays where it is.
+template <class V, bool kSmooth, bool kTracked>
 class Tracer {
  public:
   using Mask = hn::MFromD<hn::DFromV<V>>;
+  using Point = OrbitPoint<V, kTracked>;
 
   // Begins at z, which must not have escaped.
-  MANDEL_INLINE void Start(const Complex<V>& z) {
+  MANDEL_INLINE void Start(const Point& z) {
     z_ = z;
     norm_ = steps_to_escape_ = steps_to_far_ = Splat<V>(0);
   }
 
   MANDEL_INLINE void Advance(const Complex<V>& c) {
     steps_to_escape_ = steps_to_escape_ + hn::IfThenElseZero(bound(), Splat<V>(1));
-    z_ = Step(z_, c);
+    z_ = kTracked ? IfThenElse(open(), Step(z_, c), z_) : Step(z_, c);
     if constexpr (kSmooth) {
       steps_to_far_ = steps_to_far_ + hn::IfThenElseZero(open(), Splat<V>(1));
       norm_ = hn::IfThenElse(open(), Norm(z_), norm_);
@@ -41,7 +43,7 @@ class Tracer {
     norm_ = hn::IfThenElse(lanes, Splat<V>(2 * kFarNorm), norm_);
   }
 
-  MANDEL_INLINE const Complex<V>& z() const { return z_; }
+  MANDEL_INLINE const Point& z() const { return z_; }
   MANDEL_INLINE Mask bound() const { return norm_ <= Splat<V>(kEscapeNorm); }
   MANDEL_INLINE Mask open() const { return norm_ <= Splat<V>(kSmooth ? kFarNorm : kEscapeNorm); }
 
@@ -52,7 +54,7 @@ class Tracer {
   }
 
  private:
-  Complex<V> z_;
+  Point z_;
   V norm_;  // If kSmooth, it stays at its first far value.
   V steps_to_escape_;
   V steps_to_far_;

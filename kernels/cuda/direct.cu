@@ -15,20 +15,18 @@ using scalar::Complex;
 constexpr int kStrideSteps = scalar::kOpeningSteps;
 static_assert(scalar::kStretchSteps % kStrideSteps == 0);
 
-template <class Real>
+template <class Real, bool kTracked>
 struct alignas(16) Orbit {
-  Complex<Real> z;
+  scalar::OrbitPoint<Real, kTracked> z;
   Complex<Real> saved;
 };
-static_assert(sizeof(Orbit<float>) == StateBytes(NumberType::kFp32));
-static_assert(sizeof(Orbit<double>) == StateBytes(NumberType::kFp64));
 
 enum class Fate : uint8_t { kPaused, kEscapes, kCycled, kSpent };
 
 // Runs one stride, unless the orbit escapes in it. Then it leaves z and `steps` as they were.
-template <class Real>
-__device__ __forceinline__ bool Stride(Complex<Real>& z, const Complex<Real>& c, uint32_t& steps) {
-  Complex<Real> next = z;
+template <class Point, class Real>
+__device__ __forceinline__ bool Stride(Point& z, const Complex<Real>& c, uint32_t& steps) {
+  Point next = z;
 #pragma unroll
   for (int i = 0; i < kStrideSteps; i += 2) next = scalar::TwoSteps(next, c);
   if (!scalar::IsBound(next)) return false;
@@ -39,9 +37,10 @@ __device__ __forceinline__ bool Stride(Complex<Real>& z, const Complex<Real>& c,
 
 // Runs an orbit from `age` until something ends it, or else for `stretches`. `steps` are this
 // launch's alone.
-template <class Real>
-__device__ __forceinline__ Fate Run(Orbit<Real>& orbit, const Complex<Real>& c, uint64_t age,
-                                    uint32_t stretches, uint64_t limit, uint32_t& steps) {
+template <class Real, bool kTracked>
+__device__ __forceinline__ Fate Run(Orbit<Real, kTracked>& orbit, const Complex<Real>& c,
+                                    uint64_t age, uint32_t stretches, uint64_t limit,
+                                    uint32_t& steps) {
   if (age == 0) {
     if (!Stride(orbit.z, c, steps)) return Fate::kEscapes;
     orbit.saved = orbit.z;
@@ -59,18 +58,23 @@ __device__ __forceinline__ Fate Run(Orbit<Real>& orbit, const Complex<Real>& c, 
   return age == last_age ? Fate::kSpent : Fate::kPaused;
 }
 
-// The smooth count minus the count, from the first z that has escaped.
-template <class Real>
-__device__ __forceinline__ float FractionFrom(Complex<Real> z, const Complex<Real>& c) {
+// From the first z that has escaped.
+template <class Point, class Real>
+__device__ __forceinline__ scalar::Escape EscapeFrom(Point z, const Complex<Real>& c,
+                                                     const Sampling& sampling) {
   float extra_steps = 0;
   while (scalar::Norm(z) <= scalar::kFarNorm) {
     z = scalar::Step(z, c);
     extra_steps += 1;
   }
-  return scalar::SmoothFraction(extra_steps, static_cast<float>(scalar::Norm(z)));
+  scalar::Escape escape = {scalar::SmoothFraction(extra_steps, scalar::Narrow(scalar::Norm(z)))};
+  if constexpr (std::is_same_v<Point, scalar::Tracked<Real>>) {
+    escape.distance = scalar::DistanceVector(sampling, z);
+  }
+  return escape;
 }
 
-template <class Real>
+template <class Real, bool kTracked>
 __global__ void __launch_bounds__(kBlockThreads)
     DirectKernel(const __grid_constant__ Batch batch, uint32_t stretches,
                  std::byte* __restrict__ orbits, uint32_t* __restrict__ counts,
@@ -83,8 +87,11 @@ __global__ void __launch_bounds__(kBlockThreads)
 
   const Complex<Real> c = {static_cast<Real>(scalar::SampleRe(sampling, place.x)),
                            static_cast<Real>(scalar::SampleIm(sampling, place.y))};
-  auto& stored = place.StateIn<Orbit<Real>>(orbits);
-  Orbit<Real> orbit = {};
+  using State = Orbit<Real, kTracked>;
+  static_assert(sizeof(State) ==
+                StateBytes(sizeof(Real) == 4 ? NumberType::kFp32 : NumberType::kFp64, kTracked));
+  auto& stored = place.StateIn<State>(orbits);
+  State orbit = {};
   uint32_t steps = 0;
   if (!fresh) orbit = stored;
   const Fate fate = fresh && scalar::InMainBodies(c)
@@ -98,14 +105,13 @@ __global__ void __launch_bounds__(kBlockThreads)
   }
 
   uint64_t count = sampling.limit;
-  float fraction = 0;
+  scalar::Escape escape;
   if (fate == Fate::kEscapes) {
     for (; scalar::IsBound(orbit.z); ++steps) orbit.z = scalar::Step(orbit.z, c);
     count = scalar::Min((fresh ? 0 : scalar::StepsAtAge(entry.age)) + steps, count);
-    if (sampling.smooth) fraction = FractionFrom(orbit.z, c);
+    if (sampling.smooth) escape = EscapeFrom(orbit.z, c, sampling);
   }
-  place.SetCount(entry, count, counts, orbits);
-  fractions[place.sample] = fraction;
+  place.SetResult(entry, count, escape, counts, fractions, orbits);
   if (count == sampling.limit && fate != Fate::kCycled && place.InAPixel(sampling)) {
     atomicAdd(&tallies[entry.index].undecided, 1U);
   }
@@ -115,11 +121,14 @@ __global__ void __launch_bounds__(kBlockThreads)
 
 cudaError_t LaunchDirect(const Batch& batch, uint32_t stretches, const SlotArrays& arrays,
                          cudaStream_t stream) {
-  const cudaLaunchConfig_t shape = LaunchShape(batch, Per::kSample, stream);
   const bool fp32 = batch.entries[0].sampling.number_type == NumberType::kFp32;
-  auto* kernel = fp32 ? DirectKernel<float> : DirectKernel<double>;
-  return cudaLaunchKernelEx(&shape, kernel, batch, stretches, arrays.orbits, arrays.counts,
-                            arrays.fractions, arrays.tallies);
+  return LaunchInTwoParts(batch, IsTracked, [&](const Batch& part, bool tracked) {
+    const cudaLaunchConfig_t shape = LaunchShape(part, Per::kSample, stream);
+    auto* kernel = fp32 ? (tracked ? DirectKernel<float, true> : DirectKernel<float, false>)
+                        : (tracked ? DirectKernel<double, true> : DirectKernel<double, false>);
+    return cudaLaunchKernelEx(&shape, kernel, part, stretches, arrays.orbits, arrays.counts,
+                              arrays.fractions, arrays.tallies);
+  });
 }
 
 }  // namespace mandel::cuda

@@ -47,17 +47,29 @@ inline cudaLaunchConfig_t LaunchShape(const Batch& batch, Per per, cudaStream_t 
   return config;
 }
 
+// Calls launch(part, is_special) for the special entries of the batch, and for the others.
+template <class Predicate, class Launch>
+cudaError_t LaunchInTwoParts(const Batch& batch, Predicate is_special, Launch launch) {
+  for (const bool special : {false, true}) {
+    Batch part = {};
+    for (int i = 0; i < batch.size; ++i) {
+      if (is_special(batch.entries[i]) == special) part.entries[part.size++] = batch.entries[i];
+    }
+    const cudaError_t error = part.size > 0 ? launch(part, special) : cudaSuccess;
+    if (error != cudaSuccess) return error;
+  }
+  return cudaSuccess;
+}
+
+inline bool IsTracked(const Batch::Entry& entry) { return entry.sampling.distance; }
+
 // In the place of a count's low part, for a sample that is not finished.
 inline constexpr uint32_t kRunning = UINT32_MAX;
 
-// A sample's state between launches takes so many bytes. Once it is finished, the first four hold
-// the high part of its count.
-MANDEL_INLINE constexpr size_t StateBytes(NumberType type) {
-  return type == NumberType::kFp32 ? 16 : type == NumberType::kFp64 ? 32 : kOrbitBytes;
-}
-
-__device__ __forceinline__ size_t HighOffset(const Batch::Entry& entry, size_t index) {
-  return entry.slot * kSlotSamples * kOrbitBytes + index * StateBytes(entry.sampling.number_type);
+// `index` is the sample's in its slot.
+__device__ __forceinline__ size_t RemainsOffset(const Batch::Entry& entry, size_t index) {
+  return entry.slot * kSlotSamples * kOrbitBytes +
+         index * StateBytes(entry.sampling.number_type, entry.sampling.distance);
 }
 
 // Counts the calling thread's warp, once for all its threads that call this together.
@@ -83,11 +95,13 @@ struct Place {
     return reinterpret_cast<State*>(orbits + slot_start * kOrbitBytes)[index];
   }
 
-  __device__ void SetCount(const Batch::Entry& entry, uint64_t count, uint32_t* counts,
-                           std::byte* orbits) const {
+  __device__ void SetResult(const Batch::Entry& entry, uint64_t count, const scalar::Escape& escape,
+                            uint32_t* counts, float* fractions, std::byte* orbits) const {
     counts[sample] = entry.sampling.LowOf(count);
-    if (!entry.sampling.wide()) return;
-    *reinterpret_cast<uint32_t*>(orbits + HighOffset(entry, index)) = entry.sampling.HighOf(count);
+    fractions[sample] = escape.fraction;
+    if (!entry.sampling.wide() && !entry.sampling.distance) return;
+    *reinterpret_cast<Remains*>(orbits + RemainsOffset(entry, index)) = {
+        entry.sampling.HighOf(count), escape.distance};
   }
 
   // Whether its sample belongs to a pixel, and not to the apron.

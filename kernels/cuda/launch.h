@@ -18,6 +18,7 @@ namespace mandel::cuda {
 
 inline constexpr int kMaxBatch = 8;
 inline constexpr size_t kSlotSamples = size_t{256} * 256;
+// For each sample of a patch whose weight is 1. A heavier one has fewer samples.
 inline constexpr size_t kOrbitBytes = 56;
 inline constexpr size_t kMaxPixelBytes = 4;
 inline constexpr int kWarpThreads = 32;
@@ -26,6 +27,18 @@ inline constexpr int kWarpThreads = 32;
 constexpr int StepsPerStretch(NumberType type) {
   return type == NumberType::kPerturbation ? scalar::kDeepStrideSteps : scalar::kStretchSteps;
 }
+
+// A sample's state between launches takes so many bytes.
+MANDEL_INLINE constexpr size_t StateBytes(NumberType type, bool tracked) {
+  if (type == NumberType::kPerturbation) return tracked ? 80 : kOrbitBytes;
+  return (type == NumberType::kFp32 ? 16 : 32) + (tracked ? 16 : 0);
+}
+
+// What its state begins with once it is finished, if its sampling is wide or needs distances.
+struct Remains {
+  uint32_t high;  // Of its count.
+  scalar::Complex<float> distance;
+};
 
 // What one iteration launch did to one patch. It must be zero before the launch.
 struct Tally {
@@ -37,12 +50,12 @@ struct Tally {
 // Arrays in device memory. The first three are the GPU's, and have a part for every slot. The rest
 // are a stream's, and have a part for every patch of a round.
 struct SlotArrays {
-  std::byte* orbits;  // kSlotSamples * kOrbitBytes a slot: the state between launches.
-  uint32_t* counts;   // kSlotSamples a slot.
-  float* fractions;   // kSlotSamples a slot.
-  uint32_t* tables;   // One ColourTable a patch.
-  uint8_t* pixels;    // kSlotSamples * kMaxPixelBytes a patch, with rows packed tightly.
-  Tally* tallies;     // One a patch.
+  std::byte* orbits;    // kSlotSamples * kOrbitBytes a slot: the state between launches.
+  uint32_t* counts;     // kSlotSamples a slot.
+  float* fractions;     // kSlotSamples a slot.
+  ColourTable* tables;  // One a patch.
+  uint8_t* pixels;      // kSlotSamples * kMaxPixelBytes a patch, with rows packed tightly.
+  Tally* tallies;       // One a patch.
 };
 
 // The patches that one launch serves.

@@ -32,6 +32,12 @@ MANDEL_INLINE ExtendedOf<V, E> SlopeAfterSkip(const ExtendedOf<V, E>& a,
   return by_z1;
 }
 
+// dz/dc after a skip from z. `unit` is the change in c that it is counted for.
+template <class W>
+MANDEL_INLINE W ByCAfterSkip(const W& a, const W& b, const W& z, const W& by_c, const W& unit) {
+  return Normal(SlopeAfterSkip(a, SlopeInput(by_c, z)) + b * unit);
+}
+
 // Whether a skip is accurate to n bits, given the exponents of w and of delta_c, each plus n.
 template <class BlaStep, class E>
 MANDEL_INLINE auto IsAccurate(const BlaStep& skip, E w_exponent, E c_exponent) {

@@ -25,23 +25,39 @@ MANDEL_INLINE U Phase(const Wave& wave, const Count<U>& count, F turns) {
   return whole + ShiftLeft<8>(Truncate((turns - Floor(turns)) * Splat<F>(1 << 24)));
 }
 
+// Makes the smooth count at least 1.
+template <class U, class F>
+MANDEL_INLINE F AtLeastOne(const Count<U>& count, F fraction) {
+  return Max(fraction, Splat<F>(1) - count.Rounded());
+}
+
+// `lanes` is a mask of U.
+template <class Mask, class F>
+MANDEL_INLINE F ZeroUnless(Mask lanes, F x) {
+  return FromBits(IfThenElse(lanes, ToBits(x), Splat<decltype(ToBits(x))>(0)));
+}
+
 template <class U>
-MANDEL_INLINE U EntryAt(const uint32_t* table, U phase) {
-  return Lookup(table, ShiftRight<32 - kColourTableBits>(phase));
+MANDEL_INLINE U EntryAt(const ColourTable* table, U phase) {
+  return Lookup(table->entries, ShiftRight<32 - ColourTable::kBits>(phase));
 }
 
 template <class U, class F>
-MANDEL_INLINE U GradientColour(const Wave& wave, const uint32_t* table, const Count<U>& count,
-                               F fraction) {
-  const F octaves = Log2(count.Rounded() + fraction);
-  const F turns = Fma(fraction, Splat<F>(wave.turns_per_count), octaves * Splat<F>(0.25));
-  return EntryAt(table, Phase(wave, count, turns));
-}
-
-template <class U, class F>
-MANDEL_INLINE U CosineChannel(const Wave& wave, const uint32_t* table, const Count<U>& count,
+MANDEL_INLINE U GradientPhase(const Paint& paint, const ColourTable* table, const Count<U>& count,
                               F fraction) {
-  return EntryAt(table, Phase(wave, count, fraction * Splat<F>(wave.turns_per_count)));
+  if (paint.knots > 0) {
+    return CurvePhase(*table, paint.knots, count.low, count.wide ? count.high : Splat<U>(0),
+                      fraction);
+  }
+  const Wave& wave = paint.waves[0];
+  const F octaves = Log2(count.Rounded() + fraction);
+  return Phase(wave, count,
+               Fma(fraction, Splat<F>(wave.turns_per_count), octaves * Splat<F>(0.25)));
+}
+
+template <class U, class F>
+MANDEL_INLINE U CosinePhase(const Wave& wave, const Count<U>& count, F fraction) {
+  return Phase(wave, count, fraction * Splat<F>(wave.turns_per_count));
 }
 
 // floor(255 (count + fraction - 1) / (limit - 1)), at most 255, and exact for whole counts that are
@@ -61,26 +77,94 @@ MANDEL_INLINE U GrayLevel(uint64_t limit, bool smooth, const Count<U>& count, F 
 
 // The 32-bit colour of a sample. `fraction` is 0 unless the sampling is smooth, and always finite.
 template <class U, class F>
-MANDEL_INLINE U Colour(const Sampling& sampling, const Paint& paint, const uint32_t* table,
+MANDEL_INLINE U Colour(const Sampling& sampling, const Paint& paint, const ColourTable* table,
                        const Count<U>& count, F fraction) {
-  fraction = Max(fraction, Splat<F>(1) - count.Rounded());  // The smooth count is at least 1.
+  fraction = AtLeastOne(count, fraction);
   const auto escaped = count.low < Splat<U>(sampling.low_limit());
   U colour = count.low;
   switch (paint.kind) {
-    case Paint::Kind::kCounts:
-      if (count.wide) colour = colour + ShiftLeft<kLowBits>(count.high);
-      return IfThenElse(escaped, colour, Splat<U>(sampling.limit));
     case Paint::Kind::kGradient:
-      colour = GradientColour(paint.waves[0], table, count, fraction);
+      colour = EntryAt(table, GradientPhase(paint, table, count, fraction));
       break;
     case Paint::Kind::kCosine:
-      colour = CosineChannel(paint.waves[0], table, count, fraction) +
-               ShiftLeft<8>(CosineChannel(paint.waves[1], table, count, fraction)) +
-               ShiftLeft<16>(CosineChannel(paint.waves[2], table, count, fraction));
+      colour = EntryAt(table, CosinePhase(paint.waves[0], count, fraction)) +
+               ShiftLeft<8>(EntryAt(table, CosinePhase(paint.waves[1], count, fraction))) +
+               ShiftLeft<16>(EntryAt(table, CosinePhase(paint.waves[2], count, fraction)));
       break;
     case Paint::Kind::kGray:
       colour = GrayLevel(sampling.limit, sampling.smooth, count, fraction) * Splat<U>(0x010101);
       break;
+    default:
+      if (count.wide) colour = colour + ShiftLeft<kLowBits>(count.high);
+      return IfThenElse(escaped, colour, Splat<U>(sampling.limit));
   }
   return IfThenElse(escaped, colour, Splat<U>(0));
+}
+
+// A colour whose channels run from 0 to 255, and need not be whole.
+template <class F>
+struct Levels {
+  F red;
+  F green;
+  F blue;
+};
+
+template <class U>
+MANDEL_INLINE auto LevelsOf(U colour) {
+  const U byte = Splat<U>(0xFF);
+  return Levels<decltype(ToFloat(colour))>{ToFloat(colour & byte),
+                                           ToFloat(ShiftRight<8>(colour) & byte),
+                                           ToFloat(ShiftRight<16>(colour) & byte)};
+}
+
+// Rounds them to a 32-bit colour.
+template <class F>
+MANDEL_INLINE auto ColourOf(const Levels<F>& levels) {
+  const F half = Splat<F>(0.5);
+  return Truncate(levels.red + half) + ShiftLeft<8>(Truncate(levels.green + half)) +
+         ShiftLeft<16>(Truncate(levels.blue + half));
+}
+
+// Rounds one to 16 bits.
+template <class F>
+MANDEL_INLINE auto WordOf(F level) {
+  return Truncate(Fma(Min(level, Splat<F>(255)), Splat<F>(257), Splat<F>(0.5)));
+}
+
+// From the table of a fine paint.
+template <class U>
+MANDEL_INLINE auto FineEntryAt(const ColourTable* table, U phase) {
+  using F = decltype(ToFloat(phase));
+  constexpr int kShareBits = 33 - ColourTable::kBits;
+  const U first = ShiftLeft<1>(ShiftRight<kShareBits>(phase));
+  const U second = (first + Splat<U>(2)) & Splat<U>(ColourTable::kEntries - 1);
+  const F share =
+      ToFloat(phase & Splat<U>((1 << kShareBits) - 1)) * Splat<F>(1.0 / (1 << kShareBits));
+  const auto blend = [&](U from, U to) MANDEL_LAMBDA {
+    const F start = ToFloat(from & Splat<U>(0xFFFF));
+    return Fma(ToFloat(to & Splat<U>(0xFFFF)) - start, share, start) * Splat<F>(1.0 / 257);
+  };
+  const U from = Lookup(table->entries, first);
+  const U to = Lookup(table->entries, second);
+  return Levels<F>{blend(from, to), blend(ShiftRight<16>(from), ShiftRight<16>(to)),
+                   blend(Lookup(table->entries + 1, first), Lookup(table->entries + 1, second))};
+}
+
+// As Colour, for a fine paint and a sample that has escaped.
+template <class U, class F>
+MANDEL_INLINE Levels<F> FineLevels(const Sampling& sampling, const Paint& paint,
+                                   const ColourTable* table, const Count<U>& count, F fraction) {
+  fraction = AtLeastOne(count, fraction);
+  if (paint.kind == Paint::Kind::kGradient) {
+    return FineEntryAt(table, GradientPhase(paint, table, count, fraction));
+  }
+  if (paint.kind == Paint::Kind::kCosine) {
+    return {FineEntryAt(table, CosinePhase(paint.waves[0], count, fraction)).red,
+            FineEntryAt(table, CosinePhase(paint.waves[1], count, fraction)).red,
+            FineEntryAt(table, CosinePhase(paint.waves[2], count, fraction)).red};
+  }
+  const auto span = static_cast<float>(sampling.limit > 1 ? sampling.limit - 1 : 1);
+  const F level =
+      Min((count.Rounded() - Splat<F>(1) + fraction) * Splat<F>(255 / span), Splat<F>(255));
+  return {level, level, level};
 }

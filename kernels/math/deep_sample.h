@@ -9,6 +9,7 @@
 #define MANDEL_KERNELS_MATH_DEEP_SAMPLE_H_
 
 #include <cstdint>
+#include <type_traits>
 
 #include "kernels/math/cycle.h"
 #include "kernels/math/extended.h"
@@ -35,6 +36,19 @@ struct DeepSample {
   Stage stage : 8 = Stage::kLapping;
 };
 
+// One that also keeps dz/dc, for a change in c of one Unit. While it laps, that is du/dc in the
+// plane of the minibrot, and only while it skips does it have the exponent.
+struct TrackedSample : DeepSample {
+  Complex<double> by_c = {0, 0};
+  int32_t by_c_exponent = kZeroExponent;
+};
+
+template <class Sample>
+inline constexpr bool kTracks = std::is_same_v<Sample, TrackedSample>;
+
+// That of the sampling's axes.
+MANDEL_INLINE Extended Unit(const Sampling& sampling) { return {1, 0, sampling.exponent}; }
+
 // The offset of a sample from the reference's own c.
 MANDEL_INLINE Extended DeltaC(const Sampling& sampling, int column, int row) {
   return Normal({SampleRe(sampling, column), SampleIm(sampling, row), sampling.exponent});
@@ -43,7 +57,8 @@ MANDEL_INLINE Extended DeltaC(const Sampling& sampling, int column, int row) {
 inline constexpr uint32_t kMostSkipsCounted = (1 << 24) - 1;
 
 // Takes up to so many stretches of laps.
-MANDEL_INLINE void TakeLaps(DeepSample& sample, const ReferenceView& reference,
+template <class Sample>
+MANDEL_INLINE void TakeLaps(Sample& sample, const ReferenceView& reference,
                             const Sampling& sampling, const Extended& delta_c, uint32_t stretches) {
   using Stage = DeepSample::Stage;
   const Lap lap = Lap::For(reference, sampling);
@@ -55,6 +70,7 @@ MANDEL_INLINE void TakeLaps(DeepSample& sample, const ReferenceView& reference,
     if (InMainBodies(c)) return void(sample.stage = Stage::kInside);
     u = c;
     sample.steps = 1;
+    if constexpr (kTracks<Sample>) sample.by_c = {1, 0};
   }
   for (; stretches > 0; --stretches) {
     for (int i = 0; i < kLapsPerStretch; ++i) {
@@ -67,11 +83,17 @@ MANDEL_INLINE void TakeLaps(DeepSample& sample, const ReferenceView& reference,
         sample.delta_exponent = delta.exponent;
         sample.slope = {slope.re, slope.im};
         sample.slope_exponent = slope.exponent;
+        if constexpr (kTracks<Sample>) {
+          const Extended by_c = ByCAfterLaps(lap.b, Unit(sampling), sample.by_c);
+          sample.by_c = {by_c.re, by_c.im};
+          sample.by_c_exponent = by_c.exponent;
+        }
         sample.steps *= lap.steps;
         sample.stage = Stage::kSkipping;
         return;
       }
       sample.slope.re *= 4 * norm;
+      if constexpr (kTracks<Sample>) sample.by_c = NextByC(sample.by_c, u, 1.0);
       u = Step(u, c);
       ++sample.steps;
     }
@@ -93,19 +115,25 @@ MANDEL_INLINE const BlaStep* ChooseSkip(const ReferenceView& reference, const St
 }
 
 // A sample that is skipping in numbers of the kind W, at a stop where it has the value z.
-template <class W>
+template <class W, class Sample>
 struct Skipper {
   using Stage = DeepSample::Stage;
 
-  MANDEL_INLINE Skipper(const DeepSample& sample, const ReferenceView& reference)
+  MANDEL_INLINE Skipper(const Sample& sample, const ReferenceView& reference)
       : stop(reference.stops + sample.place),
         delta(As<W>(Extended{sample.delta.re, sample.delta.im, sample.delta_exponent})),
         by_z1(As<W>(Extended{sample.slope.re, sample.slope.im, sample.slope_exponent})),
         z(Entry<W>(stop->z) + delta),
-        steps(sample.steps) {}
+        steps(sample.steps) {
+    if constexpr (kTracks<Sample>) {
+      by_c = As<W>(Extended{sample.by_c.re, sample.by_c.im, sample.by_c_exponent});
+    }
+  }
 
-  MANDEL_INLINE void Take(const BlaStep& skip, const Stop& end, const W& w, const W& delta_c) {
+  MANDEL_INLINE void Take(const BlaStep& skip, const Stop& end, const W& w, const W& delta_c,
+                          const W& unit) {
     const W a = Entry<W>(skip.a);
+    if constexpr (kTracks<Sample>) by_c = ByCAfterSkip(a, Entry<W>(skip.b), z, by_c, unit);
     delta = DeltaAfterSkip(a, Entry<W>(skip.b), w, delta_c);
     by_z1 = SlopeAfterSkip(a, steps == 0 ? by_z1 : SlopeInput(by_z1, z));
     steps += end.index - stop->index;
@@ -132,49 +160,53 @@ struct Skipper {
     stop = reference.stops;
   }
 
-  MANDEL_INLINE void SaveTo(DeepSample& sample, Stage stage, const ReferenceView& reference) const {
+  MANDEL_INLINE void SaveTo(Sample& sample, Stage stage, const ReferenceView& reference) const {
     sample.steps = steps;
     sample.stage = stage;
     if (stage != Stage::kSkipping) {
       sample.delta = ToDoubles(delta);
       sample.slope = {Norm(ToDoubles(by_z1)), 0};
       sample.place = stop->index;
+      if constexpr (kTracks<Sample>) sample.by_c = ToDoubles(by_c);
       return;
     }
-    sample.delta = {delta.re, delta.im};
-    sample.slope = {by_z1.re, by_z1.im};
     sample.place = static_cast<uint32_t>(stop - reference.stops);
-    if constexpr (std::is_same_v<W, Extended>) {
-      sample.delta_exponent = delta.exponent;
-      sample.slope_exponent = by_z1.exponent;
-    } else {
-      sample.delta_exponent = sample.slope_exponent = 0;
-    }
+    Save(delta, sample.delta, sample.delta_exponent);
+    Save(by_z1, sample.slope, sample.slope_exponent);
+    if constexpr (kTracks<Sample>) Save(by_c, sample.by_c, sample.by_c_exponent);
+  }
+
+  MANDEL_INLINE static void Save(const W& x, Complex<double>& parts, int32_t& exponent) {
+    parts = {x.re, x.im};
+    exponent = 0;
+    if constexpr (std::is_same_v<W, Extended>) exponent = x.exponent;
   }
 
   const Stop* stop;
   W delta;
   W by_z1;
+  W by_c = {};
   W z;
   uint64_t steps;
 };
 
-template <class W>
-MANDEL_INLINE void SkipAheadIn(DeepSample& sample, const ReferenceView& reference,
+template <class W, class Sample>
+MANDEL_INLINE void SkipAheadIn(Sample& sample, const ReferenceView& reference,
                                const Sampling& sampling, const Extended& delta_c, uint32_t turns) {
   using Stage = DeepSample::Stage;
-  Skipper<W> at(sample, reference);
+  Skipper<W, Sample> at(sample, reference);
   Stage stage = Stage::kSkipping;
   for (; turns > 0 && stage == Stage::kSkipping; --turns) {
     const W w = SkipInput(Entry<W>(at.stop->z), at.delta);
-    const int32_t bits = sampling.skip_bits + ExtraSkipBits(static_cast<double>(sample.skips));
+    const int32_t bits =
+        sampling.tolerance_bits() + ExtraSkipBits(static_cast<double>(sample.skips));
     if (sample.skips < kMostSkipsCounted) ++sample.skips;
     const BlaStep* skip = ChooseSkip(reference, *at.stop, SizeExponent(w), delta_c.exponent, bits);
     if (skip == nullptr) {
       stage = Stage::kStriding;
       break;
     }
-    at.Take(*skip, reference.stops[skip->end_stop], w, As<W>(delta_c));
+    at.Take(*skip, reference.stops[skip->end_stop], w, As<W>(delta_c), As<W>(Unit(sampling)));
     stage = at.StageOnArrival(reference, sampling.limit);
     if (stage == Stage::kSkipping && at.MustRebase()) at.Rebase(reference);
   }
@@ -182,22 +214,29 @@ MANDEL_INLINE void SkipAheadIn(DeepSample& sample, const ReferenceView& referenc
 }
 
 // Takes up to `turns` skips.
-MANDEL_INLINE void SkipAhead(DeepSample& sample, const ReferenceView& reference,
+template <class Sample>
+MANDEL_INLINE void SkipAhead(Sample& sample, const ReferenceView& reference,
                              const Sampling& sampling, const Extended& delta_c, uint32_t turns) {
   reference.plain ? SkipAheadIn<Complex<double>>(sample, reference, sampling, delta_c, turns)
                   : SkipAheadIn<Extended>(sample, reference, sampling, delta_c, turns);
 }
 
 // The steps of a sample in plain doubles.
+template <class Sample>
 struct Walker {
-  MANDEL_INLINE Walker(const DeepSample& sample, const ReferenceView& reference)
+  MANDEL_INLINE Walker(const Sample& sample, const ReferenceView& reference,
+                       const Sampling& sampling)
       : orbit(reference, sample.place),
         length(reference.length),
+        unit(ToDoubles(Unit(sampling)).re),
         delta(sample.delta),
         z(orbit.z() + delta),
-        norm(Norm(z)) {}
+        norm(Norm(z)) {
+    if constexpr (kTracks<Sample>) by_c = sample.by_c;
+  }
 
   MANDEL_INLINE void Step(const Complex<double>& delta_c) {
+    if constexpr (kTracks<Sample>) by_c = NextByC(by_c, z, unit);
     delta = Perturb(orbit.z(), z, delta, delta_c);
     orbit.Advance();
     z = orbit.z() + delta;
@@ -225,6 +264,8 @@ struct Walker {
 
   OrbitReader orbit;
   const uint32_t length;
+  const double unit;
+  Complex<double> by_c = {0, 0};
   Complex<double> delta;
   Complex<double> z;
   double norm;
@@ -236,10 +277,11 @@ MANDEL_INLINE double SlopeFours(uint32_t steps) {
 }
 
 // Takes one stride, or the part of it up to an escape.
-MANDEL_INLINE void Stride(DeepSample& sample, const ReferenceView& reference,
-                          const Complex<double>& delta_c, uint64_t limit) {
+template <class Sample>
+MANDEL_INLINE void Stride(Sample& sample, const ReferenceView& reference, const Sampling& sampling,
+                          const Complex<double>& delta_c) {
   using Stage = DeepSample::Stage;
-  Walker walker(sample, reference);
+  Walker<Sample> walker(sample, reference, sampling);
   const uint64_t first_step = sample.steps;
   do {
     if (sample.steps > 0) sample.slope.re *= walker.norm;
@@ -252,12 +294,13 @@ MANDEL_INLINE void Stride(DeepSample& sample, const ReferenceView& reference,
     walker.RebaseIfDue();
   } while (walker.orbit.place() % kDeepStrideSteps != 0);
   sample.delta = walker.delta;
+  if constexpr (kTracks<Sample>) sample.by_c = walker.by_c;
   sample.place = walker.orbit.place();
   sample.slope.re *= SlopeFours(static_cast<uint32_t>(sample.steps - first_step));
   if (sample.stage == Stage::kEscaped) return;
   if (IsInside(sample.slope.re, MostTurns(reference, static_cast<double>(sample.steps)))) {
     sample.stage = Stage::kInside;
-  } else if (sample.steps >= limit) {
+  } else if (sample.steps >= sampling.limit) {
     sample.stage = Stage::kSpent;
   }
 }
@@ -267,17 +310,21 @@ MANDEL_INLINE uint64_t CountOf(const DeepSample& sample, uint64_t limit) {
   return sample.stage == DeepSample::Stage::kEscaped ? Min(sample.steps, limit) : limit;
 }
 
-// Its smooth count minus its count, or 0 if it did not escape.
-MANDEL_INLINE float FractionOf(const DeepSample& sample, const ReferenceView& reference,
-                               const Complex<double>& delta_c) {
-  if (sample.stage != DeepSample::Stage::kEscaped) return 0;
-  Walker walker(sample, reference);
+// Takes a sample that has escaped on to where its smooth count is read.
+template <class Sample>
+MANDEL_INLINE Escape EscapeOf(const Sample& sample, const ReferenceView& reference,
+                              const Sampling& sampling, const Complex<double>& delta_c) {
+  Walker<Sample> walker(sample, reference, sampling);
   int extra_steps = 0;
   for (; extra_steps < kMaxExtraSteps && walker.norm <= kFarNorm; ++extra_steps) {
     walker.RebaseIfDue();
     walker.Step(delta_c);
   }
-  return SmoothFraction(static_cast<float>(extra_steps), static_cast<float>(walker.norm));
+  Escape escape = {SmoothFraction(static_cast<float>(extra_steps), Narrow(walker.norm))};
+  if constexpr (kTracks<Sample>) {
+    escape.distance = DistanceVector(sampling, Tracked<double>{walker.z, walker.by_c});
+  }
+  return escape;
 }
 
 }  // namespace mandel::scalar

@@ -29,3 +29,10 @@ MANDEL_INLINE ExtendedOf<V, E> SlopeAfterLaps(const ExtendedOf<V, E>& a, V slope
   const V size = Sqrt(IfThenElse(slope < most, slope, most));
   return Normal(a * ToExtended(Complex<V>{size, Splat<V>(0)}));
 }
+
+// Its dz/dc, from du/dc in the plane of the minibrot.
+template <class V, class E>
+MANDEL_INLINE ExtendedOf<V, E> ByCAfterLaps(const ExtendedOf<V, E>& b, const ExtendedOf<V, E>& unit,
+                                            const Complex<V>& by_c) {
+  return Normal(b * unit * ToExtended(by_c));
+}

@@ -142,7 +142,7 @@ struct Lap {
     const int32_t view_exponent = sampling.exponent + sampling.skip_bits - kLeastSkipBits;
     radius_exponent = view_exponent + a.exponent + b.exponent;
     // Errors move a sample by a share of the minibrot, which may be larger than the view.
-    const int32_t bits = sampling.skip_bits + scalar::Max(-radius_exponent, 0);
+    const int32_t bits = sampling.tolerance_bits() + scalar::Max(-radius_exponent, 0);
     if (bits > kBits || view_exponent + bits > period.c_exponent) return;
     // The skip must be accurate, its end far from escaping, and u within a double's range.
     const int32_t accurate = period.w_exponent - bits + 2 * a.exponent;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #include "kernels/patch.h"
 
@@ -45,6 +46,7 @@ MANDEL_INLINE bool Or(bool a, bool b) { return a || b; }
 MANDEL_INLINE float Floor(float x) { return std::floor(x); }
 MANDEL_INLINE float Sqrt(float x) { return std::sqrt(x); }
 MANDEL_INLINE double Sqrt(double x) { return std::sqrt(x); }
+MANDEL_INLINE float Abs(float x) { return std::fabs(x); }
 MANDEL_INLINE double Abs(double x) { return std::fabs(x); }
 
 template <int kBits>
@@ -60,6 +62,11 @@ MANDEL_INLINE Int ShiftRight(Int x) {
 MANDEL_INLINE float ToFloat(uint32_t x) { return static_cast<float>(x); }
 MANDEL_INLINE uint32_t Truncate(float x) { return static_cast<uint32_t>(x); }
 
+template <class Real>
+MANDEL_INLINE float Narrow(Real x) {
+  return static_cast<float>(x);
+}
+
 MANDEL_INLINE uint32_t ToBits(float x) {
   uint32_t bits = 0;
   memcpy(&bits, &x, sizeof(bits));
@@ -72,6 +79,20 @@ MANDEL_INLINE float FromBits(uint32_t bits) {
 }
 
 MANDEL_INLINE uint32_t Lookup(const uint32_t* table, uint32_t index) { return table[index]; }
+
+// Where the table's curve stands at a smooth count, with 2^32 as one turn.
+MANDEL_INLINE uint32_t CurvePhase(const ColourTable& table, int knots, double smooth_count) {
+  const ColourTable::Knot* knot = table.knots;
+  for (int left = knots - 1; left > 1; left -= left / 2) {
+    if (knot[left / 2].count <= smooth_count) knot += left / 2;
+  }
+  const double turns = Fma(smooth_count - knot->count, knot->turns_per_count, knot->turns);
+  return static_cast<uint32_t>(static_cast<int64_t>((turns - std::floor(turns)) * 0x1p32));
+}
+MANDEL_INLINE uint32_t CurvePhase(const ColourTable& table, int knots, uint32_t low, uint32_t high,
+                                  float fraction) {
+  return CurvePhase(table, knots, Fma<double>(high, kLowRange, low) + fraction);
+}
 
 // A coordinate that misses zero only by rounding becomes zero. That puts a row meant for the real
 // axis on it, and keeps subnormal numbers out of the iteration.
@@ -98,12 +119,30 @@ MANDEL_INLINE double SampleIm(const Sampling& sampling, int row) {
   return Coordinate(sampling.im, sampling.antialias, first + row);
 }
 
+// What a lambda in the shared arithmetic needs, to be compiled for its kind of lanes.
+#define MANDEL_LAMBDA
+
 // clang-format off
 #include "kernels/math/orbit-inl.h"
+#include "kernels/math/distance-inl.h"
 #include "kernels/math/perturb-inl.h"
 #include "kernels/math/colour-inl.h"
 #include "kernels/math/light-inl.h"
 // clang-format on
+
+// What a sample has beside its count. It is 0 where it is not needed.
+struct Escape {
+  float fraction = 0;  // The smooth count minus the count.
+  Complex<float> distance = {0, 0};
+};
+
+MANDEL_INLINE uint64_t WholeCount(const Count<uint32_t>& count) {
+  return count.wide ? (uint64_t{count.high} << kLowBits) + count.low : count.low;
+}
+
+MANDEL_INLINE double SmoothCount(const Count<uint32_t>& count, float fraction) {
+  return Max(static_cast<double>(WholeCount(count)) + fraction, 1.0);
+}
 
 }  // namespace mandel::scalar
 

@@ -42,7 +42,8 @@ bool IsIn(const std::vector<Network>& networks, const std::string& address) {
   const std::optional<Network> own = NetworkOf(address);
   return own && std::ranges::any_of(networks, [&own](const Network& network) {
            for (int bit = 0; bit < network.bits; ++bit) {
-             if ((own->start[bit / 8] ^ network.start[bit / 8]) & (0x80 >> bit % 8)) return false;
+             const int differing = own->start[bit / 8] ^ network.start[bit / 8];
+             if ((differing & (0x80 >> bit % 8)) != 0) return false;
            }
            return true;
          });
@@ -73,7 +74,7 @@ std::optional<std::string> ParseAddress(std::string_view text) {
 }
 
 absl::StatusOr<std::vector<Network>> ParseNetworks(std::string_view text) {
-  const absl::Status malformed = absl::InvalidArgumentError(
+  absl::Status malformed = absl::InvalidArgumentError(
       "must be a list of IP addresses or networks, such as 10.0.0.0/8,192.0.2.7,fd00::/8");
   std::vector<Network> networks;
   for (const std::string_view item :

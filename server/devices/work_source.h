@@ -11,6 +11,7 @@
 
 #include "absl/functional/any_invocable.h"
 #include "absl/status/status.h"
+#include "kernels/cpu/samples.h"
 #include "kernels/patch.h"
 #include "server/clock.h"
 
@@ -33,6 +34,9 @@ class Assignment {
   virtual const Patch& patch() const = 0;
   // Valid for as long as this object is.
   virtual PixelRows destination() const = 0;
+  // If it keeps samples, a device for which they were costly offers them before it finishes.
+  virtual bool keeps_samples() const { return false; }
+  virtual void Keep(Samples samples) {}
   // Call once the pixels are at the destination.
   virtual void Finish(int undecided_samples, Duration compute_time) = 0;
   // Or call this, to end the whole request, if the patch is more than the device can ever hold.
@@ -63,7 +67,7 @@ struct Turn {
 
 // What a device will take.
 struct Demand {
-  int64_t max_samples = 0;  // In a patch. At least 128 * 128.
+  int64_t max_samples = 0;  // In a patch, times its weight. At least 128 * 128.
   // The host's memory for a patch that has been started.
   int64_t progress_bytes = 0;
   // A job that has so many turns under way on the device gets no more.

@@ -31,6 +31,7 @@ bool RunPatch(Clock::time_point start, Assignment& patch) {
   const bool done = RunForASlice(start, [&started] { return started.run.Advance(); });
   const int undecided = done ? started.run.Finish(patch.destination()) : 0;
   started.compute_time += Clock::now() - start;
+  if (done && patch.keeps_samples()) patch.Keep(started.run.TakeSamples());
   if (done) patch.Finish(undecided, started.compute_time);
   return done;
 }

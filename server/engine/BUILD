@@ -7,8 +7,10 @@ cc_unit(
         "//tests:__subpackages__",
     ],
     deps = [
+        "//formats",
         "//formats/png:encoder",
         "//kernels:patch",
+        "//kernels/cpu:patch_run",
         "//kernels/exact",
         "//program:mutex",
         "//program:status_macros",

@@ -15,7 +15,7 @@ struct Banding {
   Banding(const Plan& plan, int64_t window_bytes)
       : rows(std::min(plan.rect().height,
                       std::clamp(kPixels / plan.rect().width / kRowMultiple * kRowMultiple,
-                                 kRowMultiple, MaxRows(plan.whole.sampling)))),
+                                 kRowMultiple, MaxRows(plan.whole)))),
         count((plan.rect().height + rows - 1) / rows),
         bytes(static_cast<int64_t>(plan.row_bytes()) * rows),
         window(static_cast<int>(std::clamp<int64_t>(window_bytes / bytes, 1, count))),
@@ -29,8 +29,9 @@ struct Banding {
   static constexpr int kRowMultiple = 16;
 
   // Few enough that a patch of the band's full height is not a narrow strip of samples.
-  static int MaxRows(const Sampling& sampling) {
-    const int sample_rows = sampling.apron > 0 ? 128 : 256;
+  static int MaxRows(const Patch& patch) {
+    const Sampling& sampling = patch.sampling;
+    const int sample_rows = (sampling.apron > 0 ? 128 : 256) / patch.weight();
     return sample_rows / sampling.antialias / kRowMultiple * kRowMultiple;
   }
 

@@ -17,6 +17,7 @@ constexpr int64_t kIdleReferencesInBudget = 8;
 constexpr char kTileTimedOut[] =
     "the tile outlasted the server's --tile-timeout; try fewer iterations";
 constexpr char kFrameTimedOut[] = "the frame outlasted the server's --frame-timeout";
+constexpr char kSurveyTimedOut[] = "the survey outlasted the server's --frame-timeout";
 constexpr char kSearchTimedOut[] = "the search outlasted the server's --tile-timeout";
 
 }  // namespace
@@ -26,14 +27,16 @@ Engine::Engine(Options options, std::vector<std::unique_ptr<Device>> devices)
       admission_({options_.max_queued, options_.memory_bytes}, [this] { references_.DropIdle(); }),
       scheduler_(options_.now, [this] { workers_.Wake(); }),
       references_(options_.memory_bytes / kIdleReferencesInBudget, admission_, scheduler_),
-      tiles_(
-          options_.cache_bytes, TermsOf({options_.tile_timeout, kTileTimedOut}), admission_,
-          [this](Plan plan, const Banding& banding, Scheduler::JobPtr job, const Account& account) {
-            auto render = std::make_shared<Render>(std::move(plan), banding, scheduler_,
-                                                   std::move(job), admission_, account);
-            Start(render);
-            return render;
-          }),
+      tiles_(options_.cache_bytes, options_.costly_tile_time,
+             TermsOf({options_.tile_timeout, kTileTimedOut}), admission_,
+             [this](Plan plan, const Banding& banding, Scheduler::JobPtr job,
+                    const Account& account, const std::shared_ptr<const KeptSamples>& kept) {
+               auto render = std::make_shared<Render>(std::move(plan), banding, scheduler_,
+                                                      std::move(job), admission_, account);
+               ++renders_;
+               kept ? render->Restyle(kept) : Start(render);
+               return render;
+             }),
       workers_(options_.threads, scheduler_.workers_source()),
       devices_(std::move(devices)) {
   const auto on_failure = [this](const absl::Status& status) {
@@ -61,6 +64,12 @@ std::unique_ptr<OpenRequest> Engine::RenderTile(Plan plan, Callback<Tile> callba
 absl::StatusOr<std::unique_ptr<PictureStream>> Engine::RenderFrame(Plan plan,
                                                                    const Caller& caller) {
   ++requests_;
+  auto stream = StartFrame(std::move(plan), caller);
+  if (stream.ok()) ++renders_;
+  return stream;
+}
+
+absl::StatusOr<std::unique_ptr<PictureStream>> Engine::StartFrame(Plan plan, const Caller& caller) {
   const Banding banding(plan,
                         std::min(kFrameWindowBytes, options_.memory_bytes / kWindowsInBudget));
   const Account account = {caller, Lane::kFrame};
@@ -90,8 +99,13 @@ std::unique_ptr<OpenRequest> Engine::FindMinibrot(
                        kSearchTimedOut);
 }
 
+std::unique_ptr<OpenRequest> Engine::Start(SurveyErrand errand, const Caller& caller) {
+  return StartSurvey(
+      std::move(errand), [this, caller](Plan plan) { return StartFrame(std::move(plan), caller); },
+      {caller, Lane::kFrame}, TermsOf({options_.frame_timeout, kSurveyTimedOut}), admission_);
+}
+
 void Engine::Start(const std::shared_ptr<Render>& render) {
-  ++renders_;
   const std::optional<ReferenceSpec>& reference = render->plan().reference;
   reference ? references_.Supply(render, *reference) : render->Start();
 }

@@ -30,6 +30,7 @@
 #include "server/engine/picture_stream.h"
 #include "server/engine/reference_store.h"
 #include "server/engine/scheduler.h"
+#include "server/engine/survey_run.h"
 #include "server/engine/tile_service.h"
 #include "server/plan/plan.h"
 #include "server/plan/search_plan.h"
@@ -47,6 +48,8 @@ class Engine {
     int64_t memory_bytes = int64_t{2048} << 20;
     // 0 turns the tile cache off.
     int64_t cache_bytes = int64_t{256} << 20;
+    // The cache also keeps the samples of a tile that took so long, for other styles.
+    Duration costly_tile_time = std::chrono::milliseconds(20);
     // Counted from admission.
     Duration tile_timeout = std::chrono::seconds(120);
     Duration frame_timeout = std::chrono::hours(24);
@@ -84,6 +87,19 @@ class Engine {
       SearchPlan plan, Callback<Minibrot> callback, const Caller& caller = {},
       std::function<void(v1::SearchProgress)> on_progress = {});
 
+  // It has as long as a frame does.
+  template <class T>
+  std::unique_ptr<OpenRequest> RunSurvey(SurveyOrder<T> order, Callback<T> callback,
+                                         const Caller& caller = {}) {
+    const auto result = std::make_shared<std::optional<absl::StatusOr<T>>>();
+    auto conclude = [result, conclude = std::move(order.conclude)](const auto& survey) mutable {
+      result->emplace(conclude(survey));
+    };
+    return Start({order.request_bytes, std::move(order.create), std::move(conclude),
+                  std::move(order.on_progress), Deliver<T>(result, std::move(callback))},
+                 caller);
+  }
+
   // Runs `plan` in one of the account's turns, which keeps long numbers off the network's threads.
   // `plan` must own its request, which has `request_bytes`.
   template <class T>
@@ -103,29 +119,36 @@ class Engine {
   void CheckTimeouts() { timeouts_.Wake(); }
 
  private:
+  template <class T>
+  static auto Deliver(std::shared_ptr<std::optional<absl::StatusOr<T>>> result,
+                      Callback<T> callback) {
+    return [result = std::move(result),
+            callback = std::move(callback)](const absl::Status& status) mutable {
+      if (!status.ok()) return std::move(callback)(status);
+      std::move(callback)(std::move(*result).value());
+    };
+  }
+
   // Calls `step` until it gives a result.
   template <class T, class Step>
   std::unique_ptr<OpenRequest> Run(Step step, int64_t bytes, Callback<T> callback,
                                    const Account& account, std::string_view timed_out) {
     const auto result = std::make_shared<std::optional<absl::StatusOr<T>>>();
-    Errand errand = {
-        .account = account,
-        .bytes = bytes,
-        .chore =
-            [result, step = std::move(step)]() mutable {
-              auto next = step();
-              if (next) result->emplace(*std::move(next));
-              return next.has_value();
-            },
-        .on_end =
-            [result, callback = std::move(callback)](const absl::Status& status) mutable {
-              if (!status.ok()) return std::move(callback)(status);
-              std::move(callback)(std::move(*result).value());
-            }};
+    Errand errand = {.account = account,
+                     .bytes = bytes,
+                     .chore =
+                         [result, step = std::move(step)]() mutable {
+                           auto next = step();
+                           if (next) result->emplace(*std::move(next));
+                           return result->has_value();
+                         },
+                     .on_end = Deliver<T>(result, std::move(callback))};
     return StartErrand(std::move(errand), TermsOf({options_.tile_timeout, timed_out}), admission_);
   }
 
   OpenRequest::Terms TermsOf(Timeout timeout) { return {scheduler_, timeouts_, timeout}; }
+  absl::StatusOr<std::unique_ptr<PictureStream>> StartFrame(Plan plan, const Caller& caller);
+  std::unique_ptr<OpenRequest> Start(SurveyErrand errand, const Caller& caller);
   void Start(const std::shared_ptr<Render>& render);
 
   const Options options_;

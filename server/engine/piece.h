@@ -37,12 +37,17 @@ struct Tile {
   RenderReport report;
 };
 
+struct KeptSamples;
+
 // The next part of a picture's file.
 struct Piece {
   std::string bytes;                   // Empty if there is only progress to report.
   double progress = 0;                 // The share of the pixels computed so far.
   uint32_t reference_steps = 0;        // Of a reference orbit that the picture has had to wait for.
   std::optional<RenderReport> report;  // Set on the last piece.
+  // So are these, if the plan keeps them. Samples may be missing even then.
+  std::shared_ptr<const KeptSamples> samples;
+  std::shared_ptr<const Reference> reference;
 };
 
 // Runs once, on any thread, perhaps before the call that was given it returns. It must not block.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/cpu/patch_run.h"
+
 namespace mandel {
 namespace {
 
@@ -22,24 +24,24 @@ class Render::Lease final : public Scheduler::Lease {
   Lease(std::shared_ptr<Render> render, std::shared_ptr<Band> band, int columns)
       : render_(std::move(render)),
         band_(std::move(band)),
-        patch_(render_->plan_.whole),
-        destination_{band_->pixels.get() +
-                         static_cast<size_t>(band_->columns_cut) * patch_.paint.bytes_per_pixel,
-                     render_->plan_.row_bytes()} {
-    const Rect& rect = band_->rect;
-    patch_.sampling.rect = {rect.x + band_->columns_cut, rect.y, columns, rect.height};
-    patch_.colours = render_->colours_;
+        patch_(render_->PatchOf(
+            {band_->rect.x + band_->columns_cut, band_->rect.y, columns, band_->rect.height})),
+        destination_(render_->PlaceOf(*band_, patch_.sampling.rect)) {
     patch_.reference = render_->reference_;
   }
 
   const Patch& patch() const override { return patch_; }
   PixelRows destination() const override { return destination_; }
+  bool keeps_samples() const override { return render_->plan_.keeps == Plan::Keeps::kSamples; }
+  void Keep(Samples samples) override { render_->Keep(patch_.sampling.rect, std::move(samples)); }
   void Finish(int undecided_samples, Duration compute_time) override {
-    render_->FinishPatch(*this, undecided_samples, compute_time);
+    if (uses_reserved_memory) {
+      const Lock lock(render_->mutex_);
+      render_->progress_in_use_ = false;
+    }
+    render_->FinishPatch(band_, patch_.sampling.rect, undecided_samples, compute_time);
   }
   void Refuse(const absl::Status& reason) override { render_->Fail(reason); }
-
-  const std::shared_ptr<Band>& band() const { return band_; }
 
   // The memory for its progress is either the render's own, or else this.
   bool uses_reserved_memory = false;
@@ -62,6 +64,17 @@ Render::Render(Plan plan, const Banding& banding, Scheduler& scheduler, Schedule
       account_(std::move(account)),
       report_{.number_type = plan_.whole.sampling.number_type,
               .iterations = plan_.whole.sampling.limit} {}
+
+Patch Render::PatchOf(const Rect& rect) const {
+  Patch patch = {.sampling = plan_.whole.sampling, .paint = plan_.whole.paint, .colours = colours_};
+  patch.sampling.rect = rect;
+  return patch;
+}
+
+PixelRows Render::PlaceOf(const Band& band, const Rect& rect) const {
+  const size_t columns = rect.x - band.rect.x;
+  return {band.pixels.get() + columns * plan_.whole.paint.bytes_per_pixel, plan_.row_bytes()};
+}
 
 bool Render::HasUncutBand() const {
   return !bands_.empty() && bands_.back()->columns_cut < plan_.rect().width;
@@ -107,22 +120,33 @@ Cutter::Cut Render::CutPatch(std::string_view device, const Demand& demand) {
   devices_.emplace(device);
   if (!HasUncutBand()) StartBand();
   Band& band = *bands_.back();
-  const auto columns = static_cast<int>(
-      std::min<int64_t>(PatchWidth(plan_.whole.sampling, band.rect.height, demand.max_samples),
-                        band.rect.width - band.columns_cut));
+  const auto columns = static_cast<int>(std::min<int64_t>(
+      PatchWidth(plan_.whole.sampling, band.rect.height, demand.max_samples / plan_.whole.weight()),
+      band.rect.width - band.columns_cut));
   auto lease = std::make_unique<Lease>(shared_from_this(), bands_.back(), columns);
   lease->uses_reserved_memory = needs_memory && !std::exchange(progress_in_use_, true);
   lease->spare_memory = *std::move(spare);
   band.columns_cut += columns;
-  if (bands_started_ == banding_.count && !HasUncutBand()) reference_.reset();
+  const bool is_last = bands_started_ == banding_.count && !HasUncutBand();
+  if (is_last && plan_.keeps != Plan::Keeps::kReference) reference_.reset();
   return {.lease = std::move(lease), .has_more = CanCut()};
 }
 
-void Render::FinishPatch(const Lease& lease, int undecided_samples, Duration compute_time) {
-  const Rect& rect = lease.patch().sampling.rect;
-  const std::shared_ptr<Band>& band = lease.band();
+void Render::Keep(const Rect& rect, Samples samples) {
+  const Lock lock(mutex_);
+  absl::StatusOr<Admission::Reservation> memory =
+      admission_.ReserveSpare(account_, samples.bytes());
+  if (!memory.ok() || !failure_.ok()) return;
+  kept_memory_.Absorb(*std::move(memory));
+  if (!kept_) kept_ = std::make_shared<KeptSamples>();
+  kept_->bytes += samples.bytes();
+  kept_->parts.push_back({rect, std::move(samples)});
+  kept_pixels_ += rect.area();
+}
+
+void Render::FinishPatch(const std::shared_ptr<Band>& band, const Rect& rect, int undecided_samples,
+                         Duration compute_time) {
   Lock lock(mutex_);
-  if (lease.uses_reserved_memory) progress_in_use_ = false;
   pixels_done_ += rect.area();
   has_news_ = true;
   undecided_ += undecided_samples;
@@ -167,6 +191,14 @@ std::optional<absl::StatusOr<Piece>> Render::NextPiece() {
       const int antialias = plan_.whole.sampling.antialias;
       report_.undecided = static_cast<double>(undecided_) / (pixels * antialias * antialias);
       piece.report = report_;
+      piece.reference = std::move(reference_);
+      if (kept_pixels_ == plan_.rect().area()) {
+        kept_->undecided = undecided_;
+        kept_->devices = report_.devices;
+        piece.samples = std::move(kept_);
+      }
+      kept_.reset();
+      kept_memory_ = {};
     }
   } else if (!has_news_ || now - last_piece_ < kProgressInterval) {
     return std::nullopt;
@@ -223,6 +255,26 @@ void Render::Start(std::shared_ptr<const Reference> reference) {
   scheduler_.Offer(*job_, *this);
 }
 
+// A tile's window holds all its bands, and they are those from which the parts were cut.
+void Render::Restyle(const std::shared_ptr<const KeptSamples>& kept) {
+  Lock lock(mutex_);
+  if (!failure_.ok()) return;
+  devices_.insert(kept->devices.begin(), kept->devices.end());
+  undecided_ = kept->undecided;
+  while (bands_started_ < banding_.count) StartBand();
+  const std::deque<std::shared_ptr<Band>> bands = bands_;
+  lock.unlock();
+  for (const KeptSamples::Part& part : kept->parts) {
+    const std::shared_ptr<Band>& band = bands[(part.rect.y - plan_.rect().y) / banding_.rows];
+    scheduler_.Post(*job_, [self = shared_from_this(), kept, &part, band] {
+      const Clock::time_point start = Clock::now();
+      ShadeSamples(self->PatchOf(part.rect), part.samples, self->PlaceOf(*band, part.rect));
+      self->FinishPatch(band, part.rect, 0, Clock::now() - start);
+      return true;
+    });
+  }
+}
+
 void Render::Fail(const absl::Status& status) {
   {
     std::shared_ptr<void> computation;
@@ -230,6 +282,8 @@ void Render::Fail(const absl::Status& status) {
     if (!failure_.ok() || bands_read_ == banding_.count) return;
     failure_ = status;
     bands_.clear();
+    kept_.reset();
+    kept_memory_ = {};
     reference_.reset();
     computation_.swap(computation);
   }

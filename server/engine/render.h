@@ -23,6 +23,7 @@
 #include "program/mutex.h"
 #include "server/engine/admission.h"
 #include "server/engine/banding.h"
+#include "server/engine/kept_samples.h"
 #include "server/engine/picture_encoder.h"
 #include "server/engine/piece.h"
 #include "server/engine/scheduler.h"
@@ -39,7 +40,9 @@ class Render final : public Cutter, public std::enable_shared_from_this<Render> 
 
   // Call once. A deep render needs its reference.
   void Start(std::shared_ptr<const Reference> reference = nullptr);
-  // Or first this, to keep a computation of the reference going.
+  // Or this, for a tile whose samples have been kept.
+  void Restyle(const std::shared_ptr<const KeptSamples>& kept);
+  // Before Start, this may be called to keep a computation of the reference going.
   void Await(Scheduler::JobPtr job, std::shared_ptr<void> computation);
   void SetReferenceProgress(uint32_t steps);
 
@@ -69,7 +72,11 @@ class Render final : public Cutter, public std::enable_shared_from_this<Render> 
   };
   class Lease;
 
-  void FinishPatch(const Lease& lease, int undecided_samples, Duration compute_time);
+  Patch PatchOf(const Rect& rect) const;
+  PixelRows PlaceOf(const Band& band, const Rect& rect) const;
+  void Keep(const Rect& rect, Samples samples);
+  void FinishPatch(const std::shared_ptr<Band>& band, const Rect& rect, int undecided_samples,
+                   Duration compute_time);
   void Encode(Band& band);
 
   bool HasUncutBand() const MANDEL_REQUIRES(mutex_);
@@ -108,6 +115,9 @@ class Render final : public Cutter, public std::enable_shared_from_this<Render> 
   bool has_news_ ABSL_GUARDED_BY(mutex_) = false;  // Whether either has grown since the last piece.
   Clock::time_point last_piece_ ABSL_GUARDED_BY(mutex_) = Clock::now();
   int64_t undecided_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::shared_ptr<KeptSamples> kept_ ABSL_GUARDED_BY(mutex_);
+  int64_t kept_pixels_ ABSL_GUARDED_BY(mutex_) = 0;
+  Admission::Reservation kept_memory_ ABSL_GUARDED_BY(mutex_);
   RenderReport report_ ABSL_GUARDED_BY(mutex_);
 };
 

@@ -4,29 +4,36 @@
 
 namespace mandel {
 
-int64_t TileCache::Entry::Cost() const {
+template <class Value>
+void TileCache::Shelf<Value>::Insert(std::string key, Value value, int64_t value_bytes,
+                                     int64_t capacity) {
   constexpr size_t kNodesAndHeaders = 256;
-  return static_cast<int64_t>(sizeof(Entry) + kNodesAndHeaders + key.capacity() +
-                              tile.bytes->capacity());
+  const auto cost =
+      static_cast<int64_t>(sizeof(Entry) + kNodesAndHeaders + key.capacity()) + value_bytes;
+  if (cost > capacity || by_key.contains(key)) return;
+  TrimTo(capacity - cost);
+  bytes += cost;
+  entries.push_front({std::move(key), std::move(value), cost});
+  by_key[entries.front().key] = entries.begin();
 }
 
-std::optional<Tile> TileCache::Find(std::string_view key) {
-  const auto found = by_key_.find(key);
-  if (found == by_key_.end()) return std::nullopt;
-  entries_.splice(entries_.begin(), entries_, found->second);
-  return found->second->tile;
+template <class Value>
+void TileCache::Shelf<Value>::TrimTo(int64_t capacity) {
+  for (; bytes > capacity; entries.pop_back()) {
+    bytes -= entries.back().bytes;
+    by_key.erase(entries.back().key);
+  }
 }
 
 void TileCache::Insert(std::string key, Tile tile) {
-  Entry entry = {std::move(key), std::move(tile)};
-  const int64_t cost = entry.Cost();
-  if (cost > capacity_bytes_ || by_key_.contains(entry.key)) return;
-  for (bytes_ += cost; bytes_ > capacity_bytes_; entries_.pop_back()) {
-    bytes_ -= entries_.back().Cost();
-    by_key_.erase(entries_.back().key);
-  }
-  entries_.push_front(std::move(entry));
-  by_key_[entries_.front().key] = entries_.begin();
+  const auto bytes = static_cast<int64_t>(tile.bytes->capacity());
+  tiles_.Insert(std::move(key), std::move(tile), bytes, capacity_bytes_ - samples_.bytes);
+}
+
+void TileCache::Insert(std::string key, std::shared_ptr<const KeptSamples> samples) {
+  const int64_t bytes = samples->bytes;
+  samples_.Insert(std::move(key), std::move(samples), bytes, capacity_bytes_ / 2);
+  tiles_.TrimTo(capacity_bytes_ - samples_.bytes);
 }
 
 }  // namespace mandel

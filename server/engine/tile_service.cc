@@ -24,9 +24,10 @@ Admission::Amount ReplyAmount(const Tile& tile) { return {.bytes = std::ssize(*t
 
 }  // namespace
 
-TileService::TileService(int64_t cache_bytes, const OpenRequest::Terms& terms, Admission& admission,
-                         StartRender start_render)
+TileService::TileService(int64_t cache_bytes, Duration costly_time, const OpenRequest::Terms& terms,
+                         Admission& admission, StartRender start_render)
     : shares_(cache_bytes > 0),
+      costly_time_(costly_time),
       terms_(terms),
       admission_(admission),
       start_render_(std::move(start_render)),
@@ -75,8 +76,16 @@ std::unique_ptr<OpenRequest> TileService::Request(Plan plan, Callback callback,
                 [this, flight, waiter](const absl::Status& why) { Leave(*flight, waiter, why); });
   if (joins) return request;
 
+  std::shared_ptr<const KeptSamples> kept;
+  if (shares_ && plan.palette) {
+    flight->samples_key = plan.SamplesKey();
+    plan.keeps = Plan::Keeps::kSamples;
+    lock.lock();
+    kept = cache_.FindSamples(flight->samples_key);
+    lock.unlock();
+  }
   const std::shared_ptr<Render> render =
-      start_render_(std::move(plan), banding, flight->job, account);
+      start_render_(std::move(plan), banding, flight->job, account, kept);
   lock.lock();
   const bool wanted = !flight->waiters.empty();
   if (wanted) flight->render = render;
@@ -96,6 +105,10 @@ void TileService::ReadNext(const std::shared_ptr<Flight>& flight,
     }
     std::optional<RenderReport>& report = piece->report;
     if (!report) return ReadNext(flight, render);
+    if (piece->samples && report->compute_time >= costly_time_) {
+      const Lock lock(mutex_);
+      cache_.Insert(flight->samples_key, std::move(piece->samples));
+    }
     // Appending leaves spare capacity, which the cache would have to pay for.
     if (flight->bytes.capacity() > flight->bytes.size() + 1024) flight->bytes.shrink_to_fit();
     Complete(*flight,

@@ -1,4 +1,5 @@
 // Answers a tile from the cache, or from an identical render in flight, or else starts a render.
+// That needs no iteration if the cache has the samples of the same tile in another style.
 // A render that is shared takes the turns of all its callers, each of whom has a timeout of its
 // own, and it stops only when all of them have gone. Thread-safe.
 
@@ -31,8 +32,9 @@ class TileService {
  public:
   // Runs once, on any thread, perhaps before Request returns. It must not block.
   using Callback = absl::AnyInvocable<void(absl::StatusOr<Tile>) &&>;
-  using StartRender = std::function<std::shared_ptr<Render>(Plan, const Banding&, Scheduler::JobPtr,
-                                                            const Account&)>;
+  using StartRender =
+      std::function<std::shared_ptr<Render>(Plan, const Banding&, Scheduler::JobPtr, const Account&,
+                                            const std::shared_ptr<const KeptSamples>&)>;
 
   struct CacheUse {
     int64_t bytes = 0;
@@ -40,9 +42,10 @@ class TileService {
     int64_t misses = 0;
   };
 
-  // A cache of 0 bytes also turns off the sharing of renders.
-  TileService(int64_t cache_bytes, const OpenRequest::Terms& terms, Admission& admission,
-              StartRender start_render);
+  // A cache of 0 bytes also turns off the sharing of renders. It gets the samples of tiles that
+  // took `costly_time` to compute.
+  TileService(int64_t cache_bytes, Duration costly_time, const OpenRequest::Terms& terms,
+              Admission& admission, StartRender start_render);
 
   std::unique_ptr<OpenRequest> Request(Plan plan, Callback callback, const Caller& caller);
 
@@ -57,6 +60,7 @@ class TileService {
   struct Flight {
     const std::string key;
     const Scheduler::JobPtr job;
+    std::string samples_key;
     std::string bytes;  // Belongs to the one read under way.
     // Guarded by mutex_.
     std::shared_ptr<Render> render;
@@ -71,6 +75,7 @@ class TileService {
   void Close(const Flight& flight) MANDEL_REQUIRES(mutex_);
 
   const bool shares_;
+  const Duration costly_time_;
   const OpenRequest::Terms terms_;
   Admission& admission_;
   const StartRender start_render_;

@@ -144,6 +144,8 @@ void Connection::TakeRequest() {
   record_->route = route;
   record_->caller.token = token;
   if (auto* deferred = std::get_if<Deferred>(&outcome)) return Defer(std::move(*deferred));
+  if (auto* order = std::get_if<SurveyOrder<Decision>>(&outcome))
+    return StartSurvey(std::move(*order));
   Act(std::get<Decision>(std::move(outcome)));
 }
 
@@ -182,6 +184,21 @@ void Connection::Defer(Deferred deferred) {
                                             {record_->caller, deferred.lane});
   // Not cancelled for a client that has stopped sending, since the reply may need no render.
   state_ = State::kPlanning;
+}
+
+auto Connection::ProgressPoster() const {
+  return [weak = std::weak_ptr(watch_)](const schema::Message& progress) {
+    if (const auto watch = weak.lock()) watch->Post(schema::JsonText(progress));
+  };
+}
+
+void Connection::StartSurvey(SurveyOrder<Decision> order) {
+  order.on_progress = ProgressPoster();
+  reply_deadline_ = record_->start + service_.engine.options().frame_timeout +
+                    service_.connections.idle_timeout();
+  work_ = service_.engine.RunSurvey<Decision>(
+      std::move(order), OnThisThread(&Connection::OnDecision), record_->caller);
+  AwaitRender();
 }
 
 void Connection::OnDecision(absl::StatusOr<Decision> decision) {
@@ -253,11 +270,8 @@ void Connection::OnPiece(absl::StatusOr<Piece> piece) {
 }
 
 void Connection::StartSearch(SearchPlan plan) {
-  const auto on_progress = [weak = std::weak_ptr(watch_)](const v1::SearchProgress& progress) {
-    if (const auto watch = weak.lock()) watch->Post(schema::JsonText(progress));
-  };
   work_ = service_.engine.FindMinibrot(std::move(plan), OnThisThread(&Connection::OnMinibrot),
-                                       record_->caller, on_progress);
+                                       record_->caller, ProgressPoster());
   AwaitRender();
 }
 

@@ -69,6 +69,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void BeginRecord(std::string_view forwarded_for);
 
   void Defer(Deferred deferred);
+  auto ProgressPoster() const;
+  void StartSurvey(SurveyOrder<Decision> order);
   void OnDecision(absl::StatusOr<Decision> decision);
   void Act(Decision decision);
   void StartTile(Order order);

@@ -76,7 +76,8 @@ Headers CommonHeaders(std::string_view cors_origin) {
   return Headers()
       .Add("Access-Control-Allow-Origin", cors_origin)
       .Add("Access-Control-Expose-Headers",
-           "ETag, Mandel-Iterations, Mandel-Undecided, Retry-After, Server-Timing, X-Request-Id")
+           "ETag, Mandel-Curve, Mandel-Iterations, Mandel-Undecided, Retry-After, Server-Timing, "
+           "X-Request-Id")
       .Add("Timing-Allow-Origin", cors_origin)
       .Add("X-Content-Type-Options", "nosniff");
 }

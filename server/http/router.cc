@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/strip.h"
+#include "formats/auto_options.h"
 #include "formats/schema.h"
 #include "program/status_macros.h"
 #include "server/http/public_url.h"
@@ -27,7 +28,9 @@ constexpr std::string_view kTilesPrefix = "/tiles/";
 constexpr std::pair<std::string_view, Route> kPaths[] = {{"/", Route::kViewer},
                                                          {"/frame.png", Route::kFrame},
                                                          {"/tiles.json", Route::kTileJson},
+                                                         {"/frame.samples", Route::kFrame},
                                                          {"/minibrot.json", Route::kMinibrot},
+                                                         {"/survey.json", Route::kSurvey},
                                                          {"/progress.json", Route::kProgress},
                                                          {"/info.json", Route::kInfo},
                                                          {"/healthz", Route::kProbe},
@@ -46,6 +49,18 @@ bool IsFailure(const Outcome& outcome) {
   return reply != nullptr && reply->status >= 400;
 }
 
+// `decide` takes the order's result.
+template <class T>
+SurveyOrder<Decision> Then(SurveyOrder<T> order, auto decide) {
+  return {.request_bytes = order.request_bytes,
+          .create = std::move(order.create),
+          .conclude = [conclude = std::move(order.conclude), decide = std::move(decide)](
+                          const v1::SurveyResponse& survey) mutable -> absl::StatusOr<Decision> {
+            ASSIGN_OR_RETURN(T result, conclude(survey));
+            return decide(std::move(result));
+          }};
+}
+
 }  // namespace
 
 Router::Router(const Options& options, const Service& service)
@@ -57,14 +72,13 @@ Router::Router(const Options& options, const Service& service)
 
 // What decides whether a client gets a picture or keeps the one that it holds.
 struct Router::Validators {
-  absl::StatusOr<Decision> OrderUnlessHeld(Lane lane, absl::StatusOr<Plan> plan) const {
+  absl::StatusOr<Decision> OrderUnlessHeld(Lane lane, absl::StatusOr<Plan> plan,
+                                           Headers headers = {}) const {
     RETURN_IF_ERROR(plan.status());
     const std::string tag = EntityTag(plan->record);
-    Headers headers;
     headers.Add("Cache-Control", cache_control).Add("ETag", tag);
     if (MatchesTag(if_none_match, tag)) return Reply{304, std::move(headers)};
-    const bool counts = plan->options.format() == v1::FORMAT_COUNTS;
-    headers.Add("Content-Type", counts ? "application/octet-stream" : "image/png")
+    headers.Add("Content-Type", plan->palette ? "image/png" : "application/octet-stream")
         .Add("Mandel-Iterations", plan->whole.sampling.limit);
     return Order{lane, *std::move(plan), std::move(headers)};
   }
@@ -107,7 +121,9 @@ absl::StatusOr<Routing> Router::Admit(Route route, const Request& request,
     outcome = TextReply(412, "If-Match can only be *, as this server's entity tags are weak");
   }
   Routing routing = {route, std::move(outcome), token};
-  if (!request.watch.empty() && (route == Route::kFrame || route == Route::kMinibrot)) {
+  const bool may_be_long =
+      route == Route::kFrame || route == Route::kMinibrot || route == Route::kSurvey;
+  if (!request.watch.empty() && may_be_long) {
     ASSIGN_OR_RETURN(routing.watch, board_.Open(token, request.watch));
   }
   return routing;
@@ -140,6 +156,16 @@ absl::StatusOr<Outcome> Router::Get(Route route, const Request& request, const T
     }
     case Route::kFrame: {
       ASSIGN_OR_RETURN(v1::RenderFrameRequest frame, ReadFrame(target, limits));
+      if (NeedsSurvey(frame.options())) {
+        return Then(SurveyFrame(std::move(frame), limits),
+                    [held = ValidatorsOf(request, target)](SurveyedPlan surveyed) {
+                      Headers headers;
+                      headers.Add("Mandel-Curve", surveyed.survey.curve());
+                      const bool used = surveyed.plan.options.curve() == surveyed.survey.curve();
+                      return held.OrderUnlessHeld(Lane::kFrame, std::move(surveyed.plan),
+                                                  used ? headers : Headers());
+                    });
+      }
       return Deferred{Lane::kFrame, bytes,
                       [limits, frame = std::move(frame), held = ValidatorsOf(request, target)] {
                         return held.OrderUnlessHeld(Lane::kFrame, PlanFrame(frame, limits));
@@ -150,6 +176,13 @@ absl::StatusOr<Outcome> Router::Get(Route route, const Request& request, const T
       return Deferred{Lane::kFrame, bytes, [limits, search = std::move(search)] {
                         return absl::StatusOr<Decision>(SearchPlan::Create(search, limits));
                       }};
+    }
+    case Route::kSurvey: {
+      ASSIGN_OR_RETURN(const v1::RenderFrameRequest frame, ReadCanvas(target));
+      return Then(SurveyView(SurveyRequestFor(frame), limits),
+                  [](const v1::SurveyResponse& survey) -> Decision {
+                    return JsonReply(schema::JsonText(survey));
+                  });
     }
     case Route::kProgress:
       return JsonReply(board_.Json(token, target.Find("watch").value_or("")));

@@ -35,7 +35,7 @@ struct Deferred {
   absl::AnyInvocable<absl::StatusOr<Decision>()> decide;
 };
 
-using Outcome = std::variant<Decision, Deferred>;
+using Outcome = std::variant<Decision, Deferred, SurveyOrder<Decision>>;
 
 struct Routing {
   Route route = Route::kOther;

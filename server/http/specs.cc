@@ -19,6 +19,14 @@
 namespace mandel::http {
 namespace {
 
+struct FileKind {
+  std::string_view extension;
+  v1::Format format;  // If it is unspecified, the query may choose.
+};
+constexpr FileKind kFileKinds[] = {{".png", v1::FORMAT_UNSPECIFIED},
+                                   {".u32", v1::FORMAT_COUNTS},
+                                   {".samples", v1::FORMAT_SAMPLES}};
+
 absl::StatusOr<int64_t> AnyWhole(std::string_view text) {
   return cli::WholeIn(-(int64_t{1} << 53), int64_t{1} << 53)(text);
 }
@@ -44,8 +52,10 @@ absl::Status ReadOptions(const Target& target, const PlanLimits& limits, v1::Opt
     if (v1::Options::GetReflection()->HasField(options, field)) continue;
     const absl::Status status = Set(options, field->name(), target.Find(field->name()), limits);
     if (status.ok()) continue;
+    v1::Options others = options;
+    others.set_curve(target.Find("curve").value_or(""));
     const auto palette = FindPalette(options.palette()).value_or(nullptr);
-    if (!IsIgnored(*field, options.format(), palette.get())) return status;
+    if (!IsIgnored(*field, others, palette.get())) return status;
   }
   return absl::OkStatus();
 }
@@ -69,12 +79,14 @@ absl::Status ReadView(const Target& target, v1::RenderFrameRequest& frame) {
 
 absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const Target& target,
                                                const PlanLimits& limits) {
-  const bool counts = absl::ConsumeSuffix(&address, ".u32");
-  const bool has_extension = counts || absl::ConsumeSuffix(&address, ".png");
+  const auto* kind = std::ranges::find_if(kFileKinds, [&](const FileKind& any) {
+    return absl::ConsumeSuffix(&address, any.extension);
+  });
   const bool doubled = absl::ConsumeSuffix(&address, "@2x");
   const std::vector<std::string_view> zxy = absl::StrSplit(address, absl::MaxSplits('/', 3));
-  if (!has_extension || zxy.size() != 3) {
-    return FieldError("a tile's path", "must be /tiles/{z}/{x}/{y} and .png, @2x.png or .u32",
+  if (kind == std::end(kFileKinds) || zxy.size() != 3) {
+    return FieldError("a tile's path",
+                      "must be /tiles/{z}/{x}/{y} and .png, @2x.png, .u32 or .samples",
                       target.path(), absl::StatusCode::kNotFound);
   }
   v1::RenderTileRequest tile;
@@ -92,12 +104,17 @@ absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const T
                       "must be, once @2x has doubled it, one of " + absl::StrJoin(kTileSizes, ", "),
                       absl::StrCat(*base));
   }
-  if (counts) tile.mutable_options()->set_format(v1::FORMAT_COUNTS);
+  tile.mutable_options()->set_format(kind->format);
   RETURN_IF_ERROR(ReadOptions(target, limits, *tile.mutable_options()));
   return tile;
 }
 
-absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target, const PlanLimits& limits) {
+std::string_view ExtensionOf(v1::Format format) {
+  const auto* kind = std::ranges::find(kFileKinds, format, &FileKind::format);
+  return (kind != std::end(kFileKinds) ? kind : kFileKinds)->extension;
+}
+
+absl::StatusOr<v1::RenderFrameRequest> ReadCanvas(const Target& target) {
   v1::RenderFrameRequest frame;
   RETURN_IF_ERROR(ReadView(target, frame));
   const std::string_view size_text = target.Find("size").value_or("1920x1080");
@@ -111,6 +128,12 @@ absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target, const Pla
   }
   for (const char* key : {"flip", "width", "height"})
     RETURN_IF_ERROR(Set(frame, key, target.Find(key)));
+  return frame;
+}
+
+absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target, const PlanLimits& limits) {
+  ASSIGN_OR_RETURN(v1::RenderFrameRequest frame, ReadCanvas(target));
+  if (target.path().ends_with(".samples")) frame.mutable_options()->set_format(v1::FORMAT_SAMPLES);
   RETURN_IF_ERROR(ReadOptions(target, limits, *frame.mutable_options()));
   return frame;
 }

@@ -12,9 +12,14 @@
 
 namespace mandel::http {
 
-// `address` is "{z}/{x}/{y}", perhaps "@2x", and ".png" or ".u32". Any other form is NOT_FOUND.
+// `address` is "{z}/{x}/{y}", perhaps "@2x", and an extension. Any other form is NOT_FOUND.
 absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const Target& target,
                                                const PlanLimits& limits = {});
+// That of a tile in this format.
+std::string_view ExtensionOf(v1::Format format);
+
+// A frame with no options.
+absl::StatusOr<v1::RenderFrameRequest> ReadCanvas(const Target& target);
 absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target,
                                                  const PlanLimits& limits = {});
 absl::StatusOr<v1::FindMinibrotRequest> ReadSearch(const Target& target);

@@ -22,8 +22,8 @@ absl::StatusOr<std::string> TileJson(std::string_view public_url, const Target& 
                                      const PlanLimits& limits) {
   ASSIGN_OR_RETURN(v1::RenderTileRequest root, ReadTile("0/0/0.png", target, limits));
   ASSIGN_OR_RETURN(const Plan plan, PlanTile(std::move(root), limits));
-  std::string url = absl::StrCat(public_url, "/tiles/{z}/{x}/{y}",
-                                 plan.options.format() == v1::FORMAT_COUNTS ? ".u32?" : ".png?");
+  std::string url =
+      absl::StrCat(public_url, "/tiles/{z}/{x}/{y}", ExtensionOf(plan.options.format()), "?");
   const auto pass_on = [&](std::string_view key) {
     if (const auto value = target.Find(key))
       absl::StrAppend(&url, key, "=", EscapeValue(*value), "&");

@@ -9,7 +9,7 @@ namespace {
 
 // A weighted sum of the stops from the one before the place's own, on each channel.
 template <class Weights>
-uint32_t Blend(std::span<const uint32_t> stops, double place, Weights weights_at) {
+Rgb Blend(std::span<const uint32_t> stops, double place, uint32_t scale, Weights weights_at) {
   const double position = place * static_cast<double>(stops.size());
   const auto segment = static_cast<size_t>(position);
   const std::array<double, 4> weights = weights_at(position - static_cast<double>(segment));
@@ -18,24 +18,24 @@ uint32_t Blend(std::span<const uint32_t> stops, double place, Weights weights_at
     if (weights[i] == 0) continue;
     const uint32_t stop = stops[(segment + stops.size() + i - 1) % stops.size()];
     for (int channel = 0; channel < 3; ++channel) {
-      rgb[channel] += weights[i] * ((stop >> (16 - 8 * channel)) & 0xFF);
+      rgb[channel] += weights[i] * ((stop >> (16 - 8 * channel)) & 0xFF) * scale;
     }
   }
-  uint32_t colour = 0;
-  for (int channel = 0; channel < 3; ++channel) {
-    colour |= static_cast<uint32_t>(std::clamp(rgb[channel], 0.0, 255.0)) << (8 * channel);
-  }
+  Rgb colour;
+  std::ranges::transform(rgb, colour.begin(), [scale](double level) {
+    return static_cast<uint32_t>(std::clamp(level, 0.0, 255.0 * scale));
+  });
   return colour;
 }
 
 }  // namespace
 
-uint32_t LinearGradient(std::span<const uint32_t> stops, double place) {
-  return Blend(stops, place, [](double t) { return std::array<double, 4>{0, 1 - t, t, 0}; });
+Rgb LinearGradient(std::span<const uint32_t> stops, double place, uint32_t scale) {
+  return Blend(stops, place, scale, [](double t) { return std::array<double, 4>{0, 1 - t, t, 0}; });
 }
 
-uint32_t SplineGradient(std::span<const uint32_t> stops, double place) {
-  return Blend(stops, place, [](double t) {  // Catmull-Rom.
+Rgb SplineGradient(std::span<const uint32_t> stops, double place, uint32_t scale) {
+  return Blend(stops, place, scale, [](double t) {  // Catmull-Rom.
     const double s = 1 - t;
     return std::array<double, 4>{-t * s * s / 2, s + t * s * (1 - 1.5 * t),
                                  t + t * s * (1 - 1.5 * s), -t * t * s / 2};

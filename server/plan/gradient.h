@@ -3,20 +3,23 @@
 #ifndef MANDEL_SERVER_PLAN_GRADIENT_H_
 #define MANDEL_SERVER_PLAN_GRADIENT_H_
 
+#include <array>
 #include <cstdint>
 #include <span>
 
 namespace mandel {
 
-// Each takes stops written 0xRRGGBB and a place in [0, 1), and gives a colour with red in its low
-// byte. Stop i stands at i / stops.size().
-using Gradient = uint32_t (*)(std::span<const uint32_t> stops, double place);
+using Rgb = std::array<uint32_t, 3>;
+
+// Each takes stops written 0xRRGGBB and a place in [0, 1). Stop i stands at i / stops.size(). White
+// is 255 times `scale`.
+using Gradient = Rgb (*)(std::span<const uint32_t> stops, double place, uint32_t scale);
 
 // Straight lines between the stops in sRGB, as a CSS gradient has.
-uint32_t LinearGradient(std::span<const uint32_t> stops, double place);
+Rgb LinearGradient(std::span<const uint32_t> stops, double place, uint32_t scale);
 
 // A smooth curve through the stops, so that the eye sees no crease at them.
-uint32_t SplineGradient(std::span<const uint32_t> stops, double place);
+Rgb SplineGradient(std::span<const uint32_t> stops, double place, uint32_t scale);
 
 }  // namespace mandel
 

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <numbers>
 #include <optional>
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "formats/auto_options.h"
 #include "program/status_macros.h"
 #include "server/plan/field_error.h"
+#include "server/plan/paint.h"
 
 namespace mandel {
 namespace {
@@ -74,47 +75,6 @@ absl::Status CheckOption(const v1::Options& options, const schema::Field& field,
   return FieldError(field.name(), "must be " + names, absl::StrCat(number));
 }
 
-Wave MakeWave(double turns_per_count, double start_turns) {
-  const auto fixed_point = [](double turns) { return std::ldexp(turns - std::floor(turns), 32); };
-  const double rate = fixed_point(turns_per_count);
-  // Through 64 bits, since a fraction just short of one turn can round up to 2^32.
-  return {.start = static_cast<uint32_t>(static_cast<uint64_t>(fixed_point(start_turns))),
-          .coarse_rate = static_cast<uint32_t>(rate),
-          .fine_rate = static_cast<float>(rate - std::floor(rate)),
-          .turns_per_count = static_cast<float>(turns_per_count),
-          .high_rate = static_cast<uint32_t>(fixed_point(std::ldexp(turns_per_count, kLowBits)))};
-}
-
-// The wave of cos(start + count / counts_per_radian).
-Wave CosineWave(double start, double counts_per_radian) {
-  constexpr double kTurn = 2 * std::numbers::pi;
-  return MakeWave(1 / (counts_per_radian * kTurn), start / kTurn);
-}
-
-absl::Status PlanColours(Plan& plan) {
-  const v1::Options& options = plan.options;
-  const bool indexed = options.format() == v1::FORMAT_PNG8;
-  if (indexed && options.shading() == v1::SHADING_RELIEF) {
-    return FieldError("shading", "must be smooth or banded for format png8", "relief");
-  }
-  plan.whole.sampling.smooth = options.shading() != v1::SHADING_BANDED;
-  plan.whole.sampling.apron = options.shading() == v1::SHADING_RELIEF ? 1 : 0;
-
-  Paint& paint = plan.whole.paint;
-  paint = {.kind = plan.palette->kind(), .bytes_per_pixel = indexed ? 1 : 3};
-  if (paint.kind == Paint::Kind::kGradient) {
-    paint.waves[0] = MakeWave(1 / options.period(), options.offset());
-  } else if (paint.kind == Paint::Kind::kCosine) {
-    if (indexed) {
-      return FieldError("palette", "must be a gradient or gray for format png8", "cosine");
-    }
-    paint.waves[0] = CosineWave(0, 7);
-    paint.waves[1] = CosineWave(2, 11);
-    paint.waves[2] = CosineWave(4, 13);
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
 
 absl::Status CheckWhole(std::string_view name, int64_t value, const PlanLimits& limits) {
@@ -126,12 +86,14 @@ absl::Status CheckWhole(std::string_view name, int64_t value, const PlanLimits& 
   return CheckRange(name, value, std::llround(range.least), std::llround(range.most));
 }
 
-bool IsIgnored(const schema::Field& option, v1::Format format, const Palette* palette) {
+bool IsIgnored(const schema::Field& option, const v1::Options& options, const Palette* palette) {
   const std::string_view name = option.name();
-  if (name == "palette" || name == "shading") return format == v1::FORMAT_COUNTS;
-  if (name != "period" && name != "offset") return false;
-  return format == v1::FORMAT_COUNTS || palette == nullptr ||
-         palette->kind() != Paint::Kind::kGradient;
+  const bool raw = schema::IsRaw(options.format());
+  if (name == "channels") return options.format() != v1::FORMAT_SAMPLES;
+  if (name == "palette" || name == "shading") return raw;
+  if (name != "period" && name != "offset" && name != "curve") return false;
+  return raw || palette == nullptr || palette->kind() != Paint::Kind::kGradient ||
+         (name == "period" && !options.curve().empty());
 }
 
 void DescribeOptions(const PlanLimits& limits, v1::GetServerInfoResponse& info) {
@@ -155,29 +117,36 @@ absl::StatusOr<Plan> PlanOptions(const v1::Options& asked, int64_t zoom, const P
   v1::Options& options = plan.options;
   options.MergeFrom(asked);
   schema::SetIterations(options, schema::IterationsOf(options));
-  if (options.format() != v1::FORMAT_COUNTS) {
+  if (!schema::IsRaw(options.format())) {
     ASSIGN_OR_RETURN(plan.palette, FindPalette(options.palette()));
     options.set_palette(plan.palette->name());
   }
   for (const schema::Field* field : schema::OptionFields()) {
-    if (IsIgnored(*field, options.format(), plan.palette.get())) {
+    if (IsIgnored(*field, options, plan.palette.get())) {
       v1::Options::GetReflection()->ClearField(&options, field);
     }
     RETURN_IF_ERROR(CheckOption(options, *field, limits));
   }
-  if (options.antialias() > 1 && options.format() != v1::FORMAT_PNG) {
+  if (NeedsSurvey(options)) {
+    return FieldError(options.iterations_auto() ? "iterations" : "curve",
+                      "must be the same for all tiles of a view: take it from the view's survey",
+                      "auto");
+  }
+  if (options.antialias() > 1 && (!plan.palette || options.format() == v1::FORMAT_PNG8)) {
+    const auto& format = *v1::Options::descriptor()->FindFieldByName("format");
     return FieldError("antialias",
-                      plan.palette ? "must be 1 for format png8" : "must be 1 for format counts",
+                      "must be 1 for format " + schema::ChoiceName(format, options.format()),
                       absl::StrCat(options.antialias()));
   }
   if (options.format() == v1::FORMAT_COUNTS && options.has_iterations64()) {
-    return FieldError("iterations",
-                      "must be below 2^32 for format counts, whose numbers have 32 bits",
-                      absl::StrCat(options.iterations64()));
+    return FieldError(
+        "iterations",
+        "must be below 2^32 for format counts, whose numbers have 32 bits: use samples",
+        absl::StrCat(options.iterations64()));
   }
   plan.whole.sampling.limit = schema::IterationsOf(options);
   plan.whole.sampling.antialias = static_cast<int>(options.antialias());
-  if (plan.palette) RETURN_IF_ERROR(PlanColours(plan));
+  RETURN_IF_ERROR(PlanPaint(plan));
   return plan;
 }
 

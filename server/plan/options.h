@@ -16,8 +16,8 @@ namespace mandel {
 // Checks a whole number for the request's field or option of that name.
 absl::Status CheckWhole(std::string_view name, int64_t value, const PlanLimits& limits = {});
 
-// Whether the option has no effect with this format and palette, so that any value will do.
-bool IsIgnored(const schema::Field& option, v1::Format format, const Palette* palette);
+// Whether the option has no effect with these others and this palette, so that any value will do.
+bool IsIgnored(const schema::Field& option, const v1::Options& options, const Palette* palette);
 
 // Fills in `options` and `defaults`.
 void DescribeOptions(const PlanLimits& limits, v1::GetServerInfoResponse& info);

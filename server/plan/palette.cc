@@ -30,26 +30,41 @@ double Middle(size_t i, size_t n) {
   return (static_cast<double>(i) + 0.5) / static_cast<double>(n);
 }
 
+uint32_t Packed(const Rgb& colour) { return colour[0] | colour[1] << 8 | colour[2] << 16; }
+
+// `colour_at(place)` gives 16 bits a channel.
+void FillFine(Palette::Tables& tables, auto colour_at) {
+  for (int i = 0; i < ColourTable::kEntries; i += 2) {
+    const Rgb colour = colour_at(static_cast<double>(i) / ColourTable::kEntries);
+    tables.fine.entries[i] = colour[0] | colour[1] << 16;
+    tables.fine.entries[i + 1] = colour[2];
+  }
+}
+
 std::shared_ptr<const Palette> MakeGradient(std::string name, std::vector<uint32_t> stops,
                                             Gradient gradient) {
   auto fill = [stops = std::move(stops), gradient](Palette::Tables& tables) {
-    for (size_t i = 0; i < tables.colours.size(); ++i) {
-      const double place = Middle(i, tables.colours.size());
-      tables.colours[i] = gradient(stops, place);
-      tables.indices[i] = 1 + static_cast<uint32_t>(place * kIndexedSteps);
+    for (size_t i = 0; i < ColourTable::kEntries; ++i) {
+      const double place = Middle(i, ColourTable::kEntries);
+      tables.colours.entries[i] = Packed(gradient(stops, place, 1));
+      tables.indices.entries[i] = 1 + static_cast<uint32_t>(place * kIndexedSteps);
     }
     for (size_t i = 0; i < kIndexedSteps; ++i) {
-      tables.indexed_colours[1 + i] = gradient(stops, Middle(i, kIndexedSteps));
+      tables.indexed_colours[1 + i] = Packed(gradient(stops, Middle(i, kIndexedSteps), 1));
     }
+    FillFine(tables, [&](double place) { return gradient(stops, place, 257); });
   };
   return std::make_shared<Palette>(std::move(name), Paint::Kind::kGradient, std::move(fill));
 }
 
 void FillCosine(Palette::Tables& tables) {
-  for (size_t i = 0; i < tables.colours.size(); ++i) {
-    const double angle = 2 * std::numbers::pi * Middle(i, tables.colours.size());
-    tables.colours[i] = std::lround(255 * std::max(0.0, std::cos(angle)));
+  const auto level = [](double place, double white) -> uint32_t {
+    return std::lround(white * std::max(0.0, std::cos(2 * std::numbers::pi * place)));
+  };
+  for (size_t i = 0; i < ColourTable::kEntries; ++i) {
+    tables.colours.entries[i] = level(Middle(i, ColourTable::kEntries), 255);
   }
+  FillFine(tables, [&](double place) { return Rgb{level(place, 65'535)}; });
 }
 
 void FillGray(Palette::Tables& tables) {
@@ -103,6 +118,11 @@ const Palette::Tables& Palette::tables() const {
     fill_(*tables_);
   });
   return *tables_;
+}
+
+const ColourTable& Palette::table(v1::Format format) const {
+  if (format == v1::FORMAT_PNG16) return tables().fine;
+  return format == v1::FORMAT_PNG8 ? tables().indices : tables().colours;
 }
 
 std::vector<std::string> PaletteNames() {

@@ -15,6 +15,7 @@
 
 #include "absl/status/statusor.h"
 #include "kernels/patch.h"
+#include "mandel/v1/renderer.pb.h"
 
 namespace mandel {
 
@@ -25,6 +26,7 @@ class Palette {
     // For png8: the index of each entry of `colours`, and the colour of each index. 0 is black.
     ColourTable indices = {};
     std::array<uint32_t, 256> indexed_colours = {};
+    ColourTable fine = {};  // For png16.
   };
 
   Palette(std::string name, Paint::Kind kind, std::function<void(Tables&)> fill)
@@ -36,6 +38,7 @@ class Palette {
 
   // The first call makes them.
   const Tables& tables() const;
+  const ColourTable& table(v1::Format format) const;
 
  private:
   const std::string name_;

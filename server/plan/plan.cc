@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "formats/record.h"
 #include "formats/schema.h"
 #include "kernels/exact/rational.h"
@@ -16,8 +17,12 @@
 namespace mandel {
 namespace {
 
-// Larger tiles of counts would pass the 4 MiB that a gRPC client accepts by default.
-constexpr int kMaxCountsTileSize = 512;
+// A tile of numbers must stay below what a gRPC client accepts by default.
+constexpr int64_t kRawTileBytes = 4 << 20;
+
+// A stable pixel's smooth count may climb by 32 across it. So to be right to 0.001, its place needs
+// so many more bits than its count does.
+constexpr int kSmoothCountBits = 10;
 
 // Of a double's 53 bits, this leaves 16 for putting off rebases and 9 for the place in a pixel.
 constexpr int kMaxSpreadBits = 28;
@@ -67,9 +72,11 @@ absl::Status PlanPerturbation(const Geometry& geometry, int64_t depth_bits, Plan
   return absl::OkStatus();
 }
 
-// `depth_field` is the field to blame if the view is too deep.
+}  // namespace
+
 absl::StatusOr<Plan> PlanView(const Geometry& geometry, std::string_view depth_field,
-                              const v1::Options& options, const PlanLimits& limits) {
+                              const v1::Options& options, const PlanLimits& limits,
+                              Accuracy samples_accuracy) {
   ASSIGN_OR_RETURN(Plan plan, PlanOptions(options, geometry.zoom, limits));
   const int64_t pixel_bits = DepthBits(geometry, 1);
   if (pixel_bits > kMaxDepthBits) {
@@ -81,8 +88,12 @@ absl::StatusOr<Plan> PlanView(const Geometry& geometry, std::string_view depth_f
   sampling.rect = geometry.rect;
   const int64_t depth_bits =
       sampling.antialias == 1 ? pixel_bits : DepthBits(geometry, sampling.antialias);
+  if (!plan.palette && sampling.smooth && samples_accuracy == Accuracy::kSmoothCounts) {
+    sampling.finer_bits = kSmoothCountBits;
+  }
   sampling.number_type =
-      ChooseNumberType(depth_bits, static_cast<int64_t>(sampling.limit), geometry.neighbourhood);
+      ChooseNumberType(depth_bits + sampling.finer_bits, static_cast<int64_t>(sampling.limit),
+                       geometry.neighbourhood);
   if (sampling.number_type == NumberType::kPerturbation) {
     RETURN_IF_ERROR(PlanPerturbation(geometry, depth_bits, plan));
     return plan;
@@ -92,12 +103,13 @@ absl::StatusOr<Plan> PlanView(const Geometry& geometry, std::string_view depth_f
   return plan;
 }
 
-}  // namespace
-
-std::shared_ptr<const ColourTable> Plan::Colours() const {
-  if (!palette) return nullptr;
-  const Palette::Tables& tables = palette->tables();
-  return {palette, options.format() == v1::FORMAT_PNG8 ? &tables.indices : &tables.colours};
+std::string Plan::SamplesKey() const {
+  const Sampling& s = whole.sampling;
+  return absl::StrFormat("%a %a %a %a %d %d %d %d %d %d %d %d %d %d %d %s %s", s.re.origin,
+                         s.re.step, s.im.origin, s.im.step, s.rect.width, s.rect.height, s.limit,
+                         static_cast<int>(s.number_type), s.exponent, s.tolerance_bits(),
+                         s.antialias, s.apron, s.smooth, s.distance, whole.weight(),
+                         reference ? reference->re : "", reference ? reference->im : "");
 }
 
 int64_t Plan::bytes() const {
@@ -106,26 +118,36 @@ int64_t Plan::bytes() const {
   size_t bytes = kBookKeeping + 3 * record.capacity() + options.palette().size();
   if (reference) bytes += 3 * (reference->re.size() + reference->im.size());
   if (options.palette().find(',') != std::string::npos) bytes += sizeof(Palette::Tables);
+  if (!curve.empty()) bytes += sizeof(ColourTable) + 2 * options.curve().size();
   return static_cast<int64_t>(bytes);
 }
 
 bool IsQuickToPlan(const v1::RenderTileRequest& tile) {
+  const bool raw = tile.options().format() == v1::FORMAT_SAMPLES;
   // A tile's samples are 2^-(z + 4) to 2^-(z + 11) apart.
-  const bool follows_long_orbit = tile.z() + 11 > kSeamlessDepthBits &&
+  const bool follows_long_orbit = tile.z() + 11 + kSmoothCountBits * raw > kSeamlessDepthBits &&
                                   tile.z() + 4 <= kFp64DepthBits &&
                                   schema::IterationsOf(tile.options()) > 20'000;
-  return !follows_long_orbit && tile.z() <= 1024 && tile.x().size() + tile.y().size() <= 1024;
+  return !follows_long_orbit && tile.z() <= 1024 && tile.x().size() + tile.y().size() <= 1024 &&
+         tile.options().curve().size() <= 2048;
 }
 
 absl::StatusOr<Plan> PlanTile(v1::RenderTileRequest tile, const PlanLimits& limits) {
   ASSIGN_OR_RETURN(const Geometry geometry, TileGeometry(tile));
-  if (tile.options().format() == v1::FORMAT_COUNTS && geometry.rect.width > kMaxCountsTileSize) {
-    return FieldError("size", absl::StrCat("must be at most ", kMaxCountsTileSize, " for counts"),
-                      absl::StrCat(geometry.rect.width));
-  }
   ASSIGN_OR_RETURN(Plan plan, PlanView(geometry, "z", tile.options(), limits));
+  if (!plan.palette) {
+    int most = kTileSizes[std::size(kTileSizes) - 1];
+    while (int64_t{most} * most * plan.whole.paint.bytes_per_pixel >= kRawTileBytes) most /= 2;
+    if (geometry.rect.width > most) {
+      const bool counts = plan.options.format() == v1::FORMAT_COUNTS;
+      return FieldError("size",
+                        absl::StrCat("must be at most ", most, " for ",
+                                     counts ? "counts" : "samples of " + plan.options.channels()),
+                        absl::StrCat(geometry.rect.width));
+    }
+  }
   *tile.mutable_options() = plan.options;
-  plan.record = Record("tile", tile, kPixelVersion);
+  plan.record = Record(tile, kPixelVersion);
   return plan;
 }
 
@@ -140,7 +162,7 @@ absl::StatusOr<Plan> PlanFrame(v1::RenderFrameRequest frame, const PlanLimits& l
   ASSIGN_OR_RETURN(Plan plan, PlanView(geometry, frame.has_centre() ? "radius" : "bounds",
                                        frame.options(), limits));
   *frame.mutable_options() = plan.options;
-  plan.record = Record("frame", frame, kPixelVersion);
+  plan.record = Record(frame, kPixelVersion);
   return plan;
 }
 

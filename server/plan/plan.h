@@ -9,8 +9,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "absl/status/statusor.h"
+#include "formats/curve.h"
 #include "kernels/exact/reference_spec.h"
 #include "kernels/patch.h"
 #include "kernels/tile_grid.h"
@@ -41,10 +43,16 @@ struct Plan {
   std::optional<ReferenceSpec> reference;
   // With defaults filled in. Those that do not apply are unset.
   v1::Options options;
-  // Null for counts.
+  // Null for counts and samples.
   std::shared_ptr<const Palette> palette;
   // The resolved request as JSON. Plans with equal records give equal pictures.
   std::string record;
+  Curve curve;  // Empty if there is none.
+  // What its render hands back, beside its file.
+  enum class Keeps : uint8_t { kNothing, kSamples, kReference } keeps = Keeps::kNothing;
+
+  // Plans with equal keys have equal samples, whatever their styles.
+  std::string SamplesKey() const;
 
   // The table for its patches.
   std::shared_ptr<const ColourTable> Colours() const;
@@ -65,6 +73,16 @@ bool IsQuickToPlan(const v1::RenderTileRequest& tile);
 // An error is INVALID_ARGUMENT, or OUT_OF_RANGE for a tile that does not exist.
 absl::StatusOr<Plan> PlanTile(v1::RenderTileRequest tile, const PlanLimits& limits);
 absl::StatusOr<Plan> PlanFrame(v1::RenderFrameRequest frame, const PlanLimits& limits);
+
+struct Geometry;
+
+// Whether stable pixels need only the right counts, or smooth counts that are right to 0.001.
+enum class Accuracy : uint8_t { kCounts, kSmoothCounts };
+
+// A plan with no record. `depth_field` is the field to blame if the view is too deep.
+absl::StatusOr<Plan> PlanView(const Geometry& geometry, std::string_view depth_field,
+                              const v1::Options& options, const PlanLimits& limits,
+                              Accuracy samples_accuracy = Accuracy::kSmoothCounts);
 
 }  // namespace mandel
 

@@ -104,6 +104,11 @@ bool Call::TakeRequest(Message& request) {
   return status.ok();
 }
 
+void Call::HoldPlanning(std::unique_ptr<OpenRequest> planning) {
+  planning_ = std::move(planning);
+  stop_planning_.emplace(stop_.get_token(), [this] { planning_->Cancel(); });
+}
+
 void Call::Hold(std::unique_ptr<OpenRequest> work) {
   work_ = std::move(work);
   stop_work_.emplace(stop_.get_token(), [this] { work_->Cancel(); });

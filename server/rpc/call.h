@@ -61,17 +61,17 @@ class Call : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
                auto then) {
     // The call may keep a copy of the options.
     const auto bytes = static_cast<int64_t>(2 * request.ByteSizeLong());
-    planning_ = service_.engine.Prepare<T>(
+    HoldPlanning(service_.engine.Prepare<T>(
         [plan, limits = service_.limits, request = std::move(request)]() mutable {
           return plan(std::move(request), limits);
         },
-        bytes,
-        [this, then](absl::StatusOr<T> planned) {
-          const Lock lock(starting_);
-          planned.ok() ? then(*std::move(planned)) : End(planned.status());
-        },
-        {record_.caller, lane});
-    stop_planning_.emplace(stop_.get_token(), [this] { planning_->Cancel(); });
+        bytes, AfterPlanning<T>(then), {record_.caller, lane}));
+  }
+  // The same, for what needs a survey first.
+  template <class T>
+  void Prepare(SurveyOrder<T> order, auto then) {
+    HoldPlanning(
+        service_.engine.RunSurvey(std::move(order), AfterPlanning<T>(then), record_.caller));
   }
 
   // For Serve or its `then`. Holds the work, and so its memory, until the call is done. It cancels
@@ -79,6 +79,11 @@ class Call : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
   void Hold(std::unique_ptr<OpenRequest> work);
   // Cuts the call then, even if the client is reading.
   void EndBy(Clock::time_point time) { latest_end_ = time; }
+  // Gives it as long as a tile. Call it before the work starts, which may end the call at once.
+  void LimitTime() {
+    EndBy(Clock::now() + service_.engine.options().tile_timeout +
+          service_.connections.idle_timeout());
+  }
 
   // Sends a message that is not the last. OnSent follows, unless the call has failed.
   void Send(const google::protobuf::Message& message);
@@ -97,6 +102,15 @@ class Call : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
   void OnDone() final;
   void OnOverdue(Clock::time_point last_read) final;
   void Abort() final;
+
+  template <class T>
+  Engine::Callback<T> AfterPlanning(auto then) {
+    return [this, then](absl::StatusOr<T> planned) {
+      const Lock lock(starting_);
+      planned.ok() ? then(*std::move(planned)) : End(planned.status());
+    };
+  }
+  void HoldPlanning(std::unique_ptr<OpenRequest> planning);
 
   void EndWithoutRetry(const absl::Status& status);
   void AwaitClient();

@@ -7,8 +7,10 @@
 #include <type_traits>
 #include <utility>
 
+#include "formats/auto_options.h"
 #include "formats/schema.h"
 #include "server/rpc/call.h"
+#include "server/rpc/follow_call.h"
 #include "server/rpc/raw_service.h"
 
 namespace mandel::rpc {
@@ -47,22 +49,9 @@ v1::RenderInfo InfoOf(const RenderReport& report) {
   return info;
 }
 
-// A call that has as long as a tile.
-class UnaryCall : public Call {
+class TileCall final : public Call {
  public:
   using Call::Call;
-
- protected:
-  // Call it before the work starts, which may end the call at once.
-  void LimitTime() {
-    EndBy(Clock::now() + service_.engine.options().tile_timeout +
-          service_.connections.idle_timeout());
-  }
-};
-
-class TileCall final : public UnaryCall {
- public:
-  using UnaryCall::UnaryCall;
 
  private:
   void Serve() override {
@@ -97,9 +86,9 @@ class TileCall final : public UnaryCall {
   v1::Options options_;
 };
 
-class MinibrotCall final : public UnaryCall {
+class MinibrotCall final : public Call {
  public:
-  using UnaryCall::UnaryCall;
+  using Call::Call;
 
  private:
   void Serve() override {
@@ -115,73 +104,50 @@ class MinibrotCall final : public UnaryCall {
   }
 };
 
-// At any time it waits for exactly one thing: a write, or news from the search.
-class FollowCall final : public UnaryCall {
+class FollowSearchCall final : public FollowCall<v1::FollowSearchResponse> {
  public:
-  using UnaryCall::UnaryCall;
+  using FollowCall::FollowCall;
 
  private:
-  using News = absl::StatusOr<v1::FollowSearchResponse>;
-
-  // Keeps the latest news until the call is ready for it. The search may outlast the call.
-  class Mailbox {
-   public:
-    void Post(News news) {
-      Lock lock(mutex_);
-      if (closed_) return;
-      closed_ = !news.ok() || news->has_found();
-      news_ = std::move(news);
-      Deliver(lock);
-    }
-    void Await(FollowCall& call) {
-      Lock lock(mutex_);
-      reader_ = &call;
-      Deliver(lock);
-    }
-
-   private:
-    void Deliver(Lock& lock) MANDEL_REQUIRES(mutex_) {
-      if (reader_ == nullptr || !news_) return;
-      FollowCall& call = *std::exchange(reader_, nullptr);
-      const News news = *std::exchange(news_, std::nullopt);
-      lock.unique_lock::unlock();
-      if (!news.ok()) return call.End(news.status());
-      news->has_found() ? call.Reply(*news) : call.Send(*news);
-    }
-
-    Mutex mutex_;
-    std::optional<News> news_ ABSL_GUARDED_BY(mutex_);
-    FollowCall* reader_ ABSL_GUARDED_BY(mutex_) = nullptr;
-    bool closed_ ABSL_GUARDED_BY(mutex_) = false;
-  };
-
   void Serve() override {
     v1::FindMinibrotRequest request;
     if (!TakeRequest(request)) return;
-    Prepare(std::move(request), Lane::kFrame, SearchPlan::Create,
-            [this](SearchPlan plan) { Start(std::move(plan)); });
+    Prepare(std::move(request), Lane::kFrame, SearchPlan::Create, [this](SearchPlan plan) {
+      LimitTime();
+      Hold(service_.engine.FindMinibrot(std::move(plan), ResultPoster(), record_.caller,
+                                        ProgressPoster()));
+      OnSent();
+    });
   }
+};
 
-  void Start(SearchPlan plan) {
-    const auto on_end = [mailbox = mailbox_](const absl::StatusOr<Minibrot>& found) {
-      if (!found.ok()) return mailbox->Post(found.status());
-      v1::FollowSearchResponse message;
-      *message.mutable_found() = *found;
-      mailbox->Post(message);
-    };
-    const auto on_progress = [mailbox = mailbox_](v1::SearchProgress progress) {
-      v1::FollowSearchResponse message;
-      *message.mutable_progress() = std::move(progress);
-      mailbox->Post(message);
-    };
-    LimitTime();
-    Hold(service_.engine.FindMinibrot(std::move(plan), on_end, record_.caller, on_progress));
+class SurveyCall final : public Call {
+ public:
+  using Call::Call;
+
+ private:
+  void Serve() override {
+    v1::SurveyRequest request;
+    if (!TakeRequest(request)) return;
+    Prepare(SurveyView(std::move(request), service_.limits),
+            [this](const v1::SurveyResponse& survey) { Reply(survey); });
+  }
+};
+
+class FollowSurveyCall final : public FollowCall<v1::FollowSurveyResponse> {
+ public:
+  using FollowCall::FollowCall;
+
+ private:
+  void Serve() override {
+    v1::SurveyRequest request;
+    if (!TakeRequest(request)) return;
+    SurveyOrder<v1::SurveyResponse> order = SurveyView(std::move(request), service_.limits);
+    order.on_progress = ProgressPoster();
+    Hold(service_.engine.RunSurvey<v1::SurveyResponse>(std::move(order), ResultPoster(),
+                                                       record_.caller));
     OnSent();
   }
-
-  void OnSent() override { std::shared_ptr(mailbox_)->Await(*this); }
-
-  const std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
 };
 
 // At any time it waits for exactly one thing: a write, or a piece from the engine.
@@ -194,13 +160,20 @@ class FrameCall final : public Call {
     v1::RenderFrameRequest request;
     if (!TakeRequest(request)) return;
     asked_ = request.options();
-    Prepare(std::move(request), Lane::kFrame, PlanFrame,
-            [this](Plan plan) { Start(std::move(plan)); });
+    if (!NeedsSurvey(asked_)) {
+      return Prepare(std::move(request), Lane::kFrame, PlanFrame,
+                     [this](Plan plan) { Start(std::move(plan)); });
+    }
+    Prepare(SurveyFrame(std::move(request), service_.limits), [this](SurveyedPlan surveyed) {
+      ApplySurvey(surveyed.survey, asked_);
+      Start(std::move(surveyed.plan), &surveyed.survey);
+    });
   }
 
-  void Start(Plan plan) {
+  void Start(Plan plan, const v1::SurveyResponse* survey = nullptr) {
     v1::RenderFrameResponse message;
     v1::FrameHeader& header = *message.mutable_header();
+    if (survey != nullptr) *header.mutable_survey() = *survey;
     header.set_width(plan.rect().width);
     header.set_height(plan.rect().height);
     *header.mutable_options() = Echo(std::move(asked_), plan);
@@ -271,7 +244,9 @@ std::unique_ptr<grpc::Service> NewRendererService(Service& service, OpenCalls& o
   add(std::type_identity<TileCall>(), "/mandel.v1.Renderer/RenderTile", Route::kTile);
   add(std::type_identity<FrameCall>(), "/mandel.v1.Renderer/RenderFrame", Route::kFrame);
   add(std::type_identity<MinibrotCall>(), "/mandel.v1.Renderer/FindMinibrot", Route::kMinibrot);
-  add(std::type_identity<FollowCall>(), "/mandel.v1.Renderer/FollowSearch", Route::kMinibrot);
+  add(std::type_identity<FollowSearchCall>(), "/mandel.v1.Renderer/FollowSearch", Route::kMinibrot);
+  add(std::type_identity<SurveyCall>(), "/mandel.v1.Renderer/Survey", Route::kSurvey);
+  add(std::type_identity<FollowSurveyCall>(), "/mandel.v1.Renderer/FollowSurvey", Route::kSurvey);
   add(std::type_identity<InfoCall>(), "/mandel.v1.Renderer/GetServerInfo", Route::kInfo);
   return renderer;
 }

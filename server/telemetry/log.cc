@@ -51,7 +51,8 @@ void Log::CaptureMessages() {
 }
 
 void Log::Write(const RequestRecord& request, Duration time) {
-  if (!request.failed() && !request.cost && request.route != Route::kMinibrot) return;
+  const bool is_search = request.route == Route::kMinibrot || request.route == Route::kSurvey;
+  if (!request.failed() && !request.cost && !is_search) return;
   // A map cancels tiles whenever it moves.
   const bool fault = request.failed() && !request.cancelled();
   const auto level = fault ? absl::LogSeverity::kWarning : absl::LogSeverity::kInfo;

@@ -21,6 +21,7 @@ enum class Route : uint8_t {
   kTile,
   kFrame,
   kMinibrot,
+  kSurvey,
   kProgress,
   kInfo,
   kTileJson,
@@ -29,9 +30,9 @@ enum class Route : uint8_t {
   kMetrics,
   kOther
 };
-inline constexpr std::string_view kRouteNames[] = {"tile",    "frame",    "minibrot", "progress",
-                                                   "info",    "tilejson", "viewer",   "probe",
-                                                   "metrics", "other"};
+inline constexpr std::string_view kRouteNames[] = {"tile",     "frame",   "minibrot", "survey",
+                                                   "progress", "info",    "tilejson", "viewer",
+                                                   "probe",    "metrics", "other"};
 
 inline std::string_view NameOf(Protocol protocol) {
   return kProtocolNames[static_cast<int>(protocol)];

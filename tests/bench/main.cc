@@ -66,9 +66,10 @@ absl::Status Measure(const Choices& choices) {
   const Setup& setup = choices.setup;
   Rows rows;
   for (const Rows& group :
-       choices.gpu ? std::vector<Rows>{GpuRows(setup)}
-                   : std::vector{KernelRows(), DeepRows(), ServiceRows(setup), HardRows(setup),
-                                 FairnessRows(setup), HttpRows(setup), HostRows(setup)}) {
+       choices.gpu
+           ? std::vector<Rows>{GpuRows(setup)}
+           : std::vector{KernelRows(), DeepRows(), PictureRows(), ServiceRows(setup),
+                         HardRows(setup), FairnessRows(setup), HttpRows(setup), HostRows(setup)}) {
     for (const Row& row : group) {
       if (absl::StrContains(row.title, choices.filter)) rows.push_back(row);
     }

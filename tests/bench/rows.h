@@ -13,6 +13,7 @@ double UnitMilliseconds(int64_t units);
 // In this process, on one thread.
 Rows KernelRows();
 Rows DeepRows();
+Rows PictureRows();
 // Through the real server, on the CPU.
 Rows ServiceRows(const Setup& setup);
 Rows HardRows(const Setup& setup);

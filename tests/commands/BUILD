@@ -33,6 +33,7 @@ cc_test(
     timeout = "long",
     srcs = [
         "from_test.cc",
+        "outputs_test.cc",
         "split_test.cc",
         "terminal_test.cc",
         "zoom_test.cc",
@@ -41,6 +42,8 @@ cc_test(
         "//:docs/commands.md",
         "//tests/e2e:server",
         "//tests/formats:version-1.png",
+        "//tests/formats:version-2.exr",
+        "//tests/formats:version-2.png",
     ],
     env = {"SERVER": "$(rootpath //tests/e2e:server)"},
     deps = [
@@ -53,6 +56,7 @@ cc_test(
         "@conda//:absl",
         "@conda//:gtest_main",
         "@conda//:mpfr",
+        "@conda//:openexr",
     ],
 )
 

@@ -36,17 +36,24 @@ void ExpectCpusResult(const Request& request, const absl::StatusOr<Rendered>& ac
 }
 
 std::vector<RenderOptions> EveryLook() {
-  return {kCounts,
-          {},
-          {.format = Format::kPng8, .palette = "ember", .period = 0.001, .offset = -0.3},
-          {.palette = "001f3f,ffffff,ff851b", .period = 30, .shading = Shading::kBanded},
-          {.palette = "cosine"},
-          {.palette = "cosine", .shading = Shading::kBanded},
-          {.palette = "gray"},
-          {.format = Format::kPng8, .palette = "gray", .shading = Shading::kBanded},
-          {.antialias = 2},
-          {.shading = Shading::kRelief},
-          {.palette = "cosine", .shading = Shading::kRelief, .antialias = 2}};
+  return {
+      kCounts,
+      {},
+      {.format = Format::kPng8, .palette = "ember", .period = 0.001, .offset = -0.3},
+      {.palette = "001f3f,ffffff,ff851b", .period = 30, .shading = Shading::kBanded},
+      {.palette = "cosine"},
+      {.palette = "cosine", .shading = Shading::kBanded},
+      {.palette = "gray"},
+      {.format = Format::kPng8, .palette = "gray", .shading = Shading::kBanded},
+      {.antialias = 2},
+      {.shading = Shading::kRelief},
+      {.format = Format::kSamples},
+      {.format = Format::kSamples, .channels = "count"},
+      {.offset = 0.4, .shading = Shading::kDistance, .curve = "2:0,9:0.3,50:1,1e9:900"},
+      {.format = Format::kPng16, .shading = Shading::kSlope},
+      {.format = Format::kPng16, .palette = "cosine", .shading = Shading::kRelief, .antialias = 3},
+      {.format = Format::kPng16, .palette = "gray"},
+      {.palette = "cosine", .shading = Shading::kRelief, .antialias = 2}};
 }
 
 FrameSpec RandomFrame(std::mt19937& random) {
@@ -84,7 +91,8 @@ TEST(GpuQuickTest, EveryKernelGivesTheCpusBytes) {
 
 std::vector<FrameSpec> EveryShadingAtEveryAntialias() {
   std::vector<FrameSpec> frames;
-  for (const Shading shading : {Shading::kSmooth, Shading::kBanded, Shading::kRelief}) {
+  for (const Shading shading : {Shading::kSmooth, Shading::kBanded, Shading::kRelief,
+                                Shading::kDistance, Shading::kSlope}) {
     for (int antialias = 1; antialias <= kMaxAntialias; ++antialias) {
       const RenderOptions options = {.iterations = 150, .shading = shading, .antialias = antialias};
       frames.push_back(View("-0.6", "0.3", "1.3", 19, 35, options));
@@ -136,6 +144,8 @@ TEST(GpuLargeTest, FullSlotsAndExtremeShapesGiveTheCpusBytes) {
              View("-0.3", "0", "1.2", 1, 3000, options),
              View("-0.75", "0", "1.2", 131, 37,
                   {.iterations = 90, .shading = Shading::kRelief, .antialias = 4}),
+             View("-0.75", "0", "1.2", 700, 70, {.iterations = 90, .format = Format::kSamples}),
+             View("0", "1", "1e-20", 300, 130, {.iterations = 90, .shading = Shading::kSlope}),
              View("1e6", "-1e6", "1e6", 999, 3, options)}) {
       ExpectCpusResult(request, RenderOn(*engine, request));
     }
@@ -148,16 +158,22 @@ std::vector<FrameSpec> VeryDeepViews() {
   SearchPlan search = SearchPlan::Create(SearchAround({"0", "1", "1e-170"}), {}).value();
   while (!search.Advance()) {
   }
-  return {{.view = ViewOf(*search.Result()),
-           .width = 41,
-           .height = 37,
-           .options = {.iterations = 90'000}},
-          // Its reference is long enough to be compressed.
-          View("0.25000000009", "0", "1e-14", 5, 3, {.iterations = 400'000}),
-          View("0", "1", "1e-1000", 33, 21),
-          View("-2", "0", "1e-330", 17, 16),
-          View("-1.940276585906", "-0.000150634301", "1e-12", 67, 45, {.iterations = 3000}),
-          View("-1.9", "0", "1e-40", 700, 3, {.iterations = 700})};
+  std::vector<FrameSpec> frames = {
+      {.view = ViewOf(*search.Result()),
+       .width = 41,
+       .height = 37,
+       .options = {.iterations = 90'000}},
+      // Its reference is long enough to be compressed.
+      View("0.25000000009", "0", "1e-14", 5, 3, {.iterations = 400'000}),
+      View("0", "1", "1e-1000", 33, 21),
+      View("-2", "0", "1e-330", 17, 16),
+      View("-1.940276585906", "-0.000150634301", "1e-12", 67, 45, {.iterations = 3000}),
+      View("-1.9", "0", "1e-40", 700, 3, {.iterations = 700})};
+  for (FrameSpec frame : std::vector(frames)) {
+    frame.options.format = Format::kSamples;
+    frames.push_back(frame);
+  }
+  return frames;
 }
 
 TEST(GpuDeepTest, VeryDeepViewsGiveTheCpusBytes) {
@@ -214,6 +230,40 @@ TEST(GpuWideTest, CountAboveThirtyTwoBitsIsThatWhichPiGives) {
     ASSERT_TRUE(engine);
     EXPECT_TRUE(is_black(*engine, kCount * 0.9999)) << devices;
     EXPECT_FALSE(is_black(*engine, kCount * 1.0001)) << devices;
+    const FrameSpec frame = View(text(re), text(im), text(abs(scale)), 1, 1,
+                                 {.iterations = kMaxIterationLimit, .format = Format::kSamples});
+    const oracle::Sample sample = oracle::DecodeSamples(RenderOn(*engine, frame)->bytes)[0];
+    EXPECT_NEAR(static_cast<double>(sample.count), kCount, kCount * 1e-4) << devices;
+  }
+}
+
+TEST(GpuSurveyTest, ItFindsWhatTheCpuFinds) {
+  const auto engine = Open("cuda", 2);
+  ASSERT_TRUE(engine);
+  for (const FrameSpec& frame :
+       {View("-0.6", "0.3", "1.3", 16, 9), View("0", "1", "1e-60", 3, 4)}) {
+    EXPECT_EQ(SurveyOn(*engine, frame).value().curve(),
+              SurveyOn(*CpuEngine(), frame).value().curve());
+  }
+}
+
+TEST(GpuRestyleTest, KeptSamplesGiveTheBytesOfAFreshRender) {
+  for (const char* devices : {"cpu", "cuda"}) {
+    for (const RenderOptions& look : std::vector<RenderOptions>{
+             {}, {.shading = Shading::kRelief, .antialias = 2}, {.shading = Shading::kSlope}}) {
+      for (const int z : {20, 60}) {
+        Engine engine({.costly_tile_time = {}},
+                      OpenDevices(devices, {.streams = 1}).value().devices);
+        TileSpec tile = DeepTile(z, 0, 0, 128);
+        tile.options = look;
+        tile.options.iterations = kMaxIterationLimit;
+        const int64_t file_bytes = std::ssize(RenderOn(engine, tile).value().bytes);
+        EXPECT_GT(engine.activity().cache_bytes, file_bytes + int64_t{128} * 128 * 12) << devices;
+        tile.options.palette = "ember";
+        tile.options.curve = "0:0,50:1";
+        ExpectCpusResult(tile, RenderOn(engine, tile));
+      }
+    }
   }
 }
 

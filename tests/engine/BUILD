@@ -6,6 +6,7 @@ cc_library(
     hdrs = ["rig.h"],
     visibility = ["//tests:__subpackages__"],
     deps = [
+        "//formats",
         "//program:status_macros",
         "//server/devices",
         "//server/engine",
@@ -48,6 +49,7 @@ cc_test(
         "minibrot_test.cc",
         "pictures_test.cc",
         "pixel_version_test.cc",
+        "samples_test.cc",
     ],
     data = glob(["pixels-*.txt"]),
     deps = [
@@ -57,6 +59,22 @@ cc_test(
         "//kernels/math",
         "//tests/oracle:exact_view",
         "//tests/oracle:picture",
+        "//tests/oracle:reference_cases",
+        "//tests/rig:status_matchers",
+        "@conda//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "survey_test",
+    timeout = "long",
+    srcs = ["survey_test.cc"],
+    tags = ["tsan"],
+    deps = [
+        ":rig",
+        "//formats",
+        "//tests/oracle:picture",
+        "//tests/oracle:reference_cases",
         "//tests/rig:status_matchers",
         "@conda//:gtest_main",
     ],

@@ -45,6 +45,27 @@ class EngineTest : public testing::Test {
   std::unique_ptr<Engine> engine_;
 };
 
+TEST_F(EngineTest, ACostlyTileNeedsNoDeviceInAnotherStyle) {
+  constexpr int64_t kCacheBytes = 200 << 10;
+  Engine& engine = Start({.cache_bytes = kCacheBytes, .costly_tile_time = {}});
+  const auto patches_for = [&](int x, const RenderOptions& options) {
+    const TileSpec tile = {4, std::to_string(x), "5", 64, options};
+    SubmittedTile submitted(engine, tile);
+    const int patches = device_->ComputeAll();
+    EXPECT_TRUE(submitted.Wait().value().bytes == RenderOnCpu(tile).bytes);
+    EXPECT_LE(engine.activity().cache_bytes, kCacheBytes);
+    return patches;
+  };
+  EXPECT_EQ(patches_for(9, {}), 1);
+  EXPECT_EQ(patches_for(9, {.palette = "ember", .offset = 0.5}), 0);
+  EXPECT_EQ(patches_for(9, {.format = Format::kPng8, .curve = "0:0,9:1"}), 0);
+  EXPECT_EQ(patches_for(9, {.iterations = 50}), 1);
+  EXPECT_EQ(patches_for(9, {.shading = Shading::kDistance}), 1);
+  EXPECT_EQ(patches_for(9, {.shading = Shading::kSlope}), 0);
+  for (int x = 0; x < 4; ++x) EXPECT_EQ(patches_for(x, {}), 1);
+  EXPECT_EQ(patches_for(9, {.palette = "ink"}), 1);
+}
+
 TEST_F(EngineTest, TilesAreCutInOrderOfArrival) {
   Engine& engine = Start();
   const SubmittedTile first(engine, {0, "0", "0", 256, {.iterations = 1}});

@@ -33,8 +33,8 @@ TEST(AntialiasTest, EveryMixOfTwoLevelsIsAveragedInLinearLight) {
   for (uint32_t first = 0; first < 256; ++first) {
     for (uint32_t second = 0; second < 256; ++second) {
       scalar::Light<uint32_t> light = {};
-      for (int i = 0; i < 9; ++i) light.Add((i < 2 ? first : second) * 0x010101);
-      const uint32_t colour = light.Average(3);
+      for (int i = 0; i < 9; ++i) light.Add(scalar::LevelsOf((i < 2 ? first : second) * 0x010101));
+      const uint32_t colour = scalar::ColourOf(light.Average(3));
       ASSERT_EQ(colour, (colour & 0xFF) * 0x010101);
       ASSERT_NEAR(colour & 0xFF, Level((2 * Linear(first) + 7 * Linear(second)) / 9), 0.56);
     }

@@ -27,7 +27,10 @@ class ManualDevice final : public Device {
   }
 
   static void Compute(Assignment& assignment) {
-    assignment.Finish(PatchRun(assignment.patch()).Finish(assignment.destination()), {});
+    PatchRun run(assignment.patch());
+    const int undecided = run.Finish(assignment.destination());
+    if (assignment.keeps_samples()) assignment.Keep(run.TakeSamples());
+    assignment.Finish(undecided, {});
   }
 
   // Returns how many patches there were.

@@ -32,6 +32,9 @@ std::vector<RenderOptions> Looks() {
   for (const char* name : {"ember", "glacier", "moss", "orchid", "ink", "cosine", "gray"}) {
     looks.push_back({.palette = name, .period = 20});
   }
+  looks.insert(looks.end(), {{.format = Format::kSamples},
+                             {.shading = Shading::kDistance, .curve = "0:0,50:1,9000:3"},
+                             {.format = Format::kPng16, .shading = Shading::kSlope}});
   return looks;
 }
 
@@ -52,10 +55,10 @@ std::vector<Request> Requests(const RenderOptions& look) {
 }
 
 std::string PixelsOf(const std::string& file, Format format) {
-  if (format == Format::kCounts) return file;
-  std::string pixels;
-  for (const oracle::Rgb& rgb : oracle::DecodePng(file).pixels)
-    pixels.append(rgb.begin(), rgb.end());
+  if (format == Format::kCounts || format == Format::kSamples) return file;
+  const oracle::Picture picture = oracle::DecodePng(file);
+  std::string pixels(reinterpret_cast<const char*>(picture.words.data()), 2 * picture.words.size());
+  for (const oracle::Rgb& rgb : picture.pixels) pixels.append(rgb.begin(), rgb.end());
   return pixels;
 }
 

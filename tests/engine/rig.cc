@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/log/absl_check.h"
+#include "formats/auto_options.h"
 #include "program/status_macros.h"
 #include "server/devices/cpu_device.h"
 
@@ -98,6 +99,16 @@ absl::StatusOr<Rendered> RenderOn(Engine& engine, const Request& request) {
     return SubmittedTile(engine, *tile).Wait();
   ASSIGN_OR_RETURN(const auto stream, engine.RenderFrame(MustPlan(request)));
   return ReadAll(*stream);
+}
+
+absl::StatusOr<v1::SurveyResponse> SurveyOn(Engine& engine, const FrameSpec& frame,
+                                            const PlanLimits& limits) {
+  std::promise<absl::StatusOr<v1::SurveyResponse>> promise;
+  std::future result = promise.get_future();
+  const auto survey = engine.RunSurvey<v1::SurveyResponse>(
+      SurveyView(SurveyRequestFor(ToMessage(frame)), limits),
+      [promise = std::move(promise)](const auto& found) mutable { promise.set_value(found); });
+  return result.get();
 }
 
 void Drain(Engine& engine, const FrameSpec& frame) {

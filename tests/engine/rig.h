@@ -81,6 +81,9 @@ absl::StatusOr<Rendered> ReadAll(PictureStream& stream);
 
 absl::StatusOr<Rendered> RenderOn(Engine& engine, const Request& request);
 
+absl::StatusOr<v1::SurveyResponse> SurveyOn(Engine& engine, const FrameSpec& frame,
+                                            const PlanLimits& limits = {});
+
 // Reads a frame and keeps nothing. Ends the program if that fails.
 void Drain(Engine& engine, const FrameSpec& frame);
 

@@ -123,7 +123,8 @@ class Simulation {
     const Duration time = turn->time =
         std::min<Duration>(open.cost_left, microseconds(500 + random_() % 1500));
     CompareWithModel(open.caller, time);
-    if ((open.cost_left -= time) == Duration::zero()) {
+    open.cost_left -= time;
+    if (open.cost_left == Duration::zero()) {
       ManualDevice::Compute(*std::exchange(turn->task, {}).patch);
       EXPECT_THAT(open.Wait(), IsOk());
       ++finished_;

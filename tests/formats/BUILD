@@ -1,5 +1,5 @@
 exports_files(
-    ["version-1.png"],
+    glob(["version-*"]),
     visibility = ["//tests:__subpackages__"],
 )
 

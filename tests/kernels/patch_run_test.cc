@@ -31,7 +31,7 @@ uint32_t PlainColour(const Patch& patch, int x, int y) {
     for (; extra < 64 && scalar::Norm(z) <= 65536; ++extra) z = scalar::Step(z, c);
     fraction = scalar::SmoothFraction<float>(extra, scalar::Norm(z));
   }
-  return scalar::Colour(sampling, patch.paint, patch.colours->data(),
+  return scalar::Colour(sampling, patch.paint, patch.colours.get(),
                         scalar::Count<uint32_t>{count, 0, false}, fraction);
 }
 
@@ -48,7 +48,7 @@ Patch RandomPatch(std::mt19937& random) {
                      static_cast<int>(1 + random() % 24)};
   const auto kind = static_cast<Paint::Kind>(random() % 4);
   auto table = std::make_shared<ColourTable>();
-  for (uint32_t& entry : *table)
+  for (uint32_t& entry : table->entries)
     entry = random() % (kind == Paint::Kind::kCosine ? 1 << 8 : 1 << 24);
   const Wave wave = {static_cast<uint32_t>(random()), static_cast<uint32_t>(random()), 0.3F, 1.7F};
   const bool counts = kind == Paint::Kind::kCounts;

@@ -132,13 +132,15 @@ def test_an_orbit_that_can_never_fit_is_refused_for_good(callers: Callers) -> No
 
 def test_long_coordinates_count_as_memory(callers: Callers) -> None:
     server = callers.start()
-    held = []
-    for count, digits in enumerate([1, 16000], 1):
+    held: list[float] = []
+
+    def is_rendering() -> bool:
+        return bool(json.loads(server.get("/info.json").body)["activity"]["renders"] > len(held))
+
+    for digits in [1, 16000]:
         re, im = "-1.25000001" + "0" * digits, "0.00000001" + "0" * digits
         callers.ask(2, f"/frame.png?re={re}&im={im}&radius=1e-11&size=64&iterations=1e7")
-        wait_until(
-            lambda n=count: json.loads(server.get("/info.json").body)["activity"]["renders"] == n
-        )
+        wait_until(is_rendering)
         held.append(server.metric("mandel_memory_bytes") - sum(held))
     assert held[1] - held[0] > 2 * 32000
 

@@ -44,7 +44,7 @@ def test_compressed_requests_have_the_same_size_limit(
 
         def render(x: str) -> bytes:
             request = pb.RenderTileRequest(z=3, x=x, y="2", size=64)
-            return stub.RenderTile(request, compression=compression).data
+            return bytes(stub.RenderTile(request, compression=compression).data)
 
         assert render("0" * 9000 + "3") == server.get("/tiles/3/3/2.png?size=64").body
         assert outcome(lambda: render("0" * (2**21 - 20)))[0] == "INVALID_ARGUMENT"
@@ -143,12 +143,13 @@ def test_the_timeout_holds_for_a_pipe_that_nobody_reads(tmp_path: Path, output: 
     os.mkfifo(tmp_path / "fifo")
     with operating(tmp_path) as server:
         flags = "frame --re 9 --im 0 --radius 1 --size 2048 --format counts --timeout 1s -o"
-        command = [Path(MANDEL).resolve(), "--server", server.ports["grpc"], *flags.split(), output]
+        command = [str(Path(MANDEL).resolve()), "--server", server.ports["grpc"]]
+        command += [*flags.split(), output]
         pipe = subprocess.PIPE
         with subprocess.Popen(command, cwd=tmp_path, stdout=pipe, stderr=pipe) as mandel:
             try:
                 assert mandel.wait(20) == 1
-                assert b"timed out" in mandel.stderr.read()
+                assert mandel.stderr and b"timed out" in mandel.stderr.read()
             finally:
                 mandel.kill()
 
@@ -162,8 +163,31 @@ def test_a_zoom_says_that_its_server_has_frozen_and_goes_on_when_it_thaws(tmp_pa
             try:
                 wait_until(lambda: any((tmp_path / "frames").glob("frame-*")))
                 server.process.send_signal(signal.SIGSTOP)
+                assert mandel.stderr
                 assert "has stopped answering; trying again" in mandel.stderr.readline()
                 server.process.send_signal(signal.SIGCONT)
                 assert mandel.wait() == 0
             finally:
                 mandel.kill()
+
+
+def test_a_frame_with_auto_is_the_one_that_its_survey_names(tmp_path: Path) -> None:
+    view = "re=-0.75&im=1e-4&radius=1e-9&size=32x18"
+    with operating(tmp_path) as server, server.channel() as channel:
+        survey = json.loads(server.get(f"/survey.json?{view}").body)
+        assert 31_416 < survey["iterations"] < 70_000
+        auto = server.get(f"/frame.png?{view}&iterations=auto&curve=auto").body
+        options = f"iterations={survey['iterations']}&curve={survey['curve']}"
+        assert auto == server.get(f"/frame.png?{view}&{options}").body
+        assert server.get(f"/frame.png?{view}&iterations=auto&palette=none").status == 400
+        assert len(server.get(f"/frame.samples?{view}&iterations=auto").body) == 32 * 18 * 24
+
+        stub = pb_grpc.RendererStub(channel)
+        centre = pb.Centre(re="-0.75", im="1e-4", radius="1e-9")
+        assert stub.Survey(pb.SurveyRequest(centre=centre)).curve == survey["curve"]
+        asked = pb.Options(iterations_auto=True, curve="auto")
+        request = pb.RenderFrameRequest(centre=centre, width=32, height=18, options=asked)
+        first, *rest = stub.RenderFrame(request)
+        assert first.header.options.curve == survey["curve"]
+        assert not first.header.options.iterations_auto
+        assert b"".join(message.chunk.data for message in rest) == auto

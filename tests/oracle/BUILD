@@ -22,6 +22,11 @@ cc_embed(
 )
 
 cc_embed(
+    name = "distance_cases",
+    src = "//tests/data:distances.json",
+)
+
+cc_embed(
     name = "hard_cases",
     src = "//tests/data:hard.json",
 )
@@ -37,6 +42,7 @@ cc_library(
     hdrs = ["reference_cases.h"],
     deps = [
         ":deep_cases",
+        ":distance_cases",
         ":hard_cases",
         ":shallow_cases",
         "//server/plan",

@@ -101,7 +101,7 @@ std::optional<uint32_t> StableCount(const FrameSpec& frame, int column, int row)
   return count;
 }
 
-FrameSpec ZoomedIn(FrameSpec frame, int column, int row, double factor) {
+FrameSpec ZoomedIn(FrameSpec frame, double column, double row, double factor) {
   Point c(frame, column, row);
   Real radius(c.bits, c.centre.radius);
   mpfr_div_d(radius.get(), radius.get(), factor, MPFR_RNDN);

@@ -24,7 +24,7 @@ Escape ExactEscape(const FrameSpec& frame, double column, double row);
 std::optional<uint32_t> StableCount(const FrameSpec& frame, int column, int row);
 
 // Moves the frame's centre to that of one of its pixels, and divides its radius by `factor`.
-FrameSpec ZoomedIn(FrameSpec frame, int column, int row, double factor);
+FrameSpec ZoomedIn(FrameSpec frame, double column, double row, double factor);
 
 }  // namespace mandel::oracle
 

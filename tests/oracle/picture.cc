@@ -20,6 +20,14 @@ void Consume(png_structp png, png_bytep out, size_t size) {
   unread.remove_prefix(size);
 }
 
+template <class T>
+std::vector<T> ArrayOf(std::string_view bytes) {
+  ABSL_CHECK_EQ(bytes.size() % sizeof(T), 0U);
+  std::vector<T> items(bytes.size() / sizeof(T));
+  bytes.copy(reinterpret_cast<char*>(items.data()), bytes.size());
+  return items;
+}
+
 }  // namespace
 
 std::vector<Rgb> Picture::Crop(int column, int row, int columns, int rows) const {
@@ -36,7 +44,6 @@ Picture DecodePng(std::string_view file) {
   png_set_read_fn(png, &file, Consume);
   png_read_info(png, info);
   ABSL_CHECK_EQ(png_get_interlace_type(png, info), PNG_INTERLACE_NONE);
-  ABSL_CHECK_EQ(png_get_bit_depth(png, info), 8);
   Picture picture = {.width = static_cast<int>(png_get_image_width(png, info)),
                      .height = static_cast<int>(png_get_image_height(png, info)),
                      .indexed = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE,
@@ -47,9 +54,15 @@ Picture DecodePng(std::string_view file) {
     if (std::string_view(text.key) == "mandel") picture.record = text.text;
   }
   png_set_palette_to_rgb(png);
-  picture.pixels.resize(static_cast<size_t>(picture.width) * picture.height);
+  png_set_swap(png);
+  const bool fine = png_get_bit_depth(png, info) == 16;
+  const size_t width = picture.width;
+  fine ? picture.words.resize(3 * width * picture.height)
+       : picture.pixels.resize(width * picture.height);
   for (int y = 0; y < picture.height; ++y) {
-    png_read_row(png, reinterpret_cast<png_bytep>(&picture.pixels[y * picture.width]), nullptr);
+    void* row =
+        fine ? static_cast<void*>(&picture.words[3 * y * width]) : &picture.pixels[y * width];
+    png_read_row(png, static_cast<png_bytep>(row), nullptr);
   }
   png_read_end(png, info);
   png_destroy_read_struct(&png, &info, nullptr);
@@ -57,11 +70,7 @@ Picture DecodePng(std::string_view file) {
   return picture;
 }
 
-std::vector<uint32_t> DecodeCounts(std::string_view bytes) {
-  ABSL_CHECK_EQ(bytes.size() % sizeof(uint32_t), 0U);
-  std::vector<uint32_t> counts(bytes.size() / sizeof(uint32_t));
-  bytes.copy(reinterpret_cast<char*>(counts.data()), bytes.size());
-  return counts;
-}
+std::vector<uint32_t> DecodeCounts(std::string_view bytes) { return ArrayOf<uint32_t>(bytes); }
+std::vector<Sample> DecodeSamples(std::string_view bytes) { return ArrayOf<Sample>(bytes); }
 
 }  // namespace mandel::oracle

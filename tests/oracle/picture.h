@@ -21,6 +21,7 @@ struct Picture {
   int width = 0;
   int height = 0;
   std::vector<Rgb> pixels;
+  std::vector<uint16_t> words;  // Three for each pixel of a 16-bit file, which has no `pixels`.
   bool indexed = false;
   bool srgb = false;
   std::string record;  // The text of the chunk named "mandel".
@@ -30,6 +31,15 @@ struct Picture {
 Picture DecodePng(std::string_view file);
 
 std::vector<uint32_t> DecodeCounts(std::string_view bytes);
+
+// With all channels.
+struct Sample {
+  uint64_t count;
+  double smooth;
+  float right;
+  float up;
+};
+std::vector<Sample> DecodeSamples(std::string_view bytes);
 
 }  // namespace mandel::oracle
 

@@ -6,7 +6,8 @@
 #include "absl/log/absl_check.h"
 
 extern "C" const char shallow_cases_start[], shallow_cases_end[], deep_cases_start[],
-    deep_cases_end[], hard_cases_start[], hard_cases_end[];
+    deep_cases_end[], hard_cases_start[], hard_cases_end[], distance_cases_start[],
+    distance_cases_end[];
 
 namespace mandel::oracle {
 namespace {
@@ -26,7 +27,8 @@ ReferenceCase ReadCase(const nlohmann::json& json) {
                                .options = options};
   }
   for (const nlohmann::json& pixel : json["pixels"]) {
-    result.pixels.push_back({pixel[0], pixel[1], pixel[2]});
+    result.pixels.push_back(
+        {pixel[0], pixel[1], pixel[2], std::vector<double>(pixel.begin() + 3, pixel.end())});
   }
   return result;
 }
@@ -57,6 +59,12 @@ const std::vector<ReferenceCase>& ReferenceCases() {
 const std::vector<ReferenceCase>& HardCases() {
   static const std::vector<ReferenceCase> cases =
       ReadCases({std::string_view(hard_cases_start, hard_cases_end)});
+  return cases;
+}
+
+const std::vector<ReferenceCase>& DistanceCases() {
+  static const std::vector<ReferenceCase> cases =
+      ReadCases({std::string_view(distance_cases_start, distance_cases_end)});
   return cases;
 }
 

@@ -19,6 +19,8 @@ struct ReferenceCase {
     int column;
     int row;
     uint32_t count;
+    std::vector<double>
+        escape;  // If it is listed: the smooth count, and the distance right and up.
   };
 
   // How many of the listed pixels differ from a whole picture's counts, and how many may.
@@ -35,6 +37,7 @@ struct ReferenceCase {
 const std::vector<ReferenceCase>& ReferenceCases();
 // These take seconds each.
 const std::vector<ReferenceCase>& HardCases();
+const std::vector<ReferenceCase>& DistanceCases();
 const ReferenceCase& FindCase(std::string_view name);
 
 }  // namespace mandel::oracle

@@ -12,6 +12,8 @@ v1::Options ToMessage(const RenderOptions& options) {
   if (options.iterations > int64_t{UINT32_MAX}) message.set_iterations64(*options.iterations);
   message.set_format(static_cast<v1::Format>(static_cast<int>(options.format) + 1));
   message.set_palette(options.palette);
+  message.set_curve(options.curve);
+  message.set_channels(options.channels);
   if (options.period) message.set_period(*options.period);
   if (options.offset) message.set_offset(*options.offset);
   if (options.shading) {

@@ -13,12 +13,13 @@
 
 namespace mandel {
 
-enum class Format : uint8_t { kPng, kPng8, kCounts };
-enum class Shading : uint8_t { kSmooth, kBanded, kRelief };
+enum class Format : uint8_t { kPng, kPng8, kCounts, kSamples, kPng16 };
+enum class Shading : uint8_t { kSmooth, kBanded, kRelief, kDistance, kSlope };
 
 // The names that users know them by, in the same order.
-inline constexpr std::string_view kFormatNames[] = {"png", "png8", "counts"};
-inline constexpr std::string_view kShadingNames[] = {"smooth", "banded", "relief"};
+inline constexpr std::string_view kFormatNames[] = {"png", "png8", "counts", "samples", "png16"};
+inline constexpr std::string_view kShadingNames[] = {"smooth", "banded", "relief", "distance",
+                                                     "slope"};
 
 struct RenderOptions {
   std::optional<int64_t> iterations;
@@ -28,6 +29,8 @@ struct RenderOptions {
   std::optional<double> offset;
   std::optional<Shading> shading;
   std::optional<int64_t> antialias;
+  std::string curve;
+  std::string channels;
 };
 
 struct TileSpec {

@@ -12,7 +12,7 @@ node_test(
     name = "unit_test",
     size = "small",
     srcs = [
-        "auto_limit_test.ts",
+        "auto_test.ts",
         "connection_test.ts",
         "geometry_test.ts",
         "picture_test.ts",

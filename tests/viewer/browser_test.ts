@@ -321,6 +321,22 @@ describe("The viewer", () => {
     assert.equal((await viewer.link()).iterations, "16384");
   });
 
+  it("fits the colours to a deep view, and its link shows the same picture again", async () => {
+    await viewer.open("#re=-0.743643887037158704752&im=0.131825904205311970493&radius=1e-16");
+    const link = await viewer.link();
+    assert.match(link.curve, /^[\d.]+:/);
+    await viewer.open(fragmentOf(link));
+    assert.deepEqual(await viewer.link(), link);
+    await viewer.openPanel("style");
+    await viewer.enter("#period", "40");
+    await viewer.arrivesAt({ period: "40", curve: null, autocurve: null });
+  });
+
+  it("says that a black view lies inside the set", async () => {
+    await viewer.open("#re=-1&im=0&radius=1e-20");
+    await viewer.says("inside the set");
+  });
+
   it("shows parents while tiles load, and aborts tiles that leave the screen", async () => {
     await viewer.open(fragmentOf(START));
     const held = Promise.withResolvers();

@@ -21,7 +21,7 @@ const row = (...columns) => columns.map((x) => at(x));
 function image() {
   const bitmap = { width: 256, height: 256, closed: false };
   bitmap.close = () => Object.assign(bitmap, { closed: true });
-  return { bitmap, undecided: 0 };
+  return bitmap;
 }
 
 function loaderRig() {
@@ -54,7 +54,7 @@ describe("The loader", () => {
     assert.deepEqual(aborted, [true, false, false]);
     const late = image();
     await calls[0].answer(late);
-    assert.ok(late.bitmap.closed);
+    assert.ok(late.closed);
   });
 
   it("asks for a tile again only when its options change", async () => {
@@ -101,7 +101,7 @@ describe("The cache", () => {
     const kept = [0, 1, 2, 3, 4, 5].filter((x) => cache.get(keyOf(at(x))));
     assert.deepEqual(kept, [1, 4, 5]);
     assert.deepEqual(
-      [0, 1, 2, 3, 4, 5].filter((x) => !images[x].bitmap.closed),
+      [0, 1, 2, 3, 4, 5].filter((x) => !images[x].closed),
       kept,
     );
   });

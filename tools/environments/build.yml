@@ -14,6 +14,7 @@ dependencies:
   - libabseil=20260107.1
   - libhwy=1.4.0
   - libpng=1.6.59
+  - openexr=3.4.15
   - isa-l=2.32.1
   - zlib=1.3.2
   - mpfr=4.2.2

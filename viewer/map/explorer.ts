@@ -1,10 +1,11 @@
 import { type Camera, keepInWorld, type Offset, pan, zoomAbout } from "../geometry/camera.ts";
+import { toCoordinates } from "../geometry/coordinates.ts";
 import { Display } from "../geometry/display.ts";
 import type { RequestError } from "../network/request_error.ts";
-import type { Server } from "../network/server.ts";
-import { defaultOptions, type Options } from "../view/options.ts";
+import type { Server, Survey } from "../network/server.ts";
+import { changed, defaultOptions, haveSamePixels, type Options } from "../view/options.ts";
 import { homeCamera, type View } from "../view/view.ts";
-import { AutoLimit } from "./auto_limit.ts";
+import { Auto } from "./auto.ts";
 import { Glide } from "./glide.ts";
 import { TileLayer } from "./tile_layer.ts";
 
@@ -24,6 +25,7 @@ export interface Status {
 export interface ExplorerEvents {
   change(cause: Cause): void;
   status(status: Status): void;
+  surveyed(survey: Survey): void;
   /** Something asked to go deeper than the server does. */
   tooDeep(): void;
 }
@@ -37,7 +39,7 @@ export class Explorer {
   readonly #server: Server;
   readonly #events: ExplorerEvents;
   readonly #layer: TileLayer;
-  readonly #autoLimit: AutoLimit;
+  readonly #auto: Auto;
   readonly #glide: Glide;
   readonly #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   #display: Display;
@@ -53,10 +55,10 @@ export class Explorer {
     this.#server = server;
     this.#events = events;
     this.#layer = new TileLayer(canvas, server, () => this.#requestFrame());
-    this.#autoLimit = new AutoLimit(server);
+    this.#auto = new Auto(server.info.limits.max_iterations);
     this.#display = this.#measure();
     const camera = homeCamera(this.#display);
-    this.#view = { camera, options: defaultOptions(server.info), auto: true };
+    this.#view = { camera, options: defaultOptions(server.info), auto: true, autoCurve: true };
     this.#glide = new Glide(camera);
   }
 
@@ -68,11 +70,11 @@ export class Explorer {
     return this.#display;
   }
 
-  /** Cuts to a view. A `pinned` iteration limit holds until the next move, even under Auto. */
-  open(view: View, pinned: boolean): void {
-    this.#autoLimit.startFrom(pinned ? view.options.iterations : 0);
+  /** Cuts to a view. One with a `pinned` limit holds until the next move, unless it is `unsettled`. */
+  open(view: View, pinned: boolean, unsettled = false): void {
+    this.#auto.startFrom(pinned ? view.options.iterations : 0);
     const reachable = { ...view, camera: this.#aim(view.camera, 0) };
-    this.#needsReview = !pinned;
+    this.#needsReview = !pinned || unsettled;
     this.#show(pinned ? reachable : this.#withAutoLimit(reachable), "opened");
   }
 
@@ -94,7 +96,7 @@ export class Explorer {
   }
 
   goHome(): void {
-    this.#autoLimit.startFrom(0);
+    this.#auto.startFrom(0);
     this.moveTo(homeCamera(this.#display), 2 * EASE_MS);
   }
 
@@ -103,16 +105,17 @@ export class Explorer {
     if (this.#glide.isMoving) this.moveTo(this.#glide.camera, 0);
   }
 
-  /** Giving an iteration limit turns Auto off. */
+  /** Giving an iteration limit or a period turns its Auto off. */
   setOptions(changes: Partial<Options>): void {
-    const { camera, options, auto } = this.#view;
-    const stillAuto = auto && changes.iterations === undefined;
-    this.#show({ camera, options: { ...options, ...changes }, auto: stillAuto }, "steered");
+    const { camera, options } = this.#view;
+    const auto = this.#view.auto && changes.iterations === undefined;
+    const autoCurve = this.#view.autoCurve && changes.period === undefined;
+    this.#show({ camera, options: changed(options, changes), auto, autoCurve }, "steered");
   }
 
-  setAuto(auto: boolean): void {
+  setAuto(flags: Partial<Pick<View, "auto" | "autoCurve">>): void {
     this.#needsReview = true;
-    this.#show(this.#withAutoLimit({ ...this.#view, auto }), "steered");
+    this.#show(this.#withAutoLimit({ ...this.#view, ...flags }), "steered");
   }
 
   /** To be called when the canvas's size or the screen's density has changed. */
@@ -142,7 +145,7 @@ export class Explorer {
 
   #withAutoLimit(view: View): View {
     if (!view.auto) return view;
-    const iterations = this.#autoLimit.limitAt(this.#display.levelAt(view.camera.zoom));
+    const iterations = this.#auto.limitAt(this.#display.levelAt(view.camera.zoom));
     return { ...view, options: { ...view.options, iterations } };
   }
 
@@ -162,7 +165,7 @@ export class Explorer {
   }
 
   #frame(nowMs: number): void {
-    const { camera, options, auto } = this.#view;
+    const { camera, options, auto, autoCurve } = this.#view;
     this.#needsFrame = false;
     if (this.#needsLoad) this.#layer.load(camera, this.#display, options);
     this.#needsLoad = false;
@@ -173,26 +176,24 @@ export class Explorer {
 
     const { progress, error } = this.#layer;
     const isDrawn = progress === 1 && !this.#needsFrame;
-    if (isDrawn && auto && this.#needsReview && !this.#review) void this.#reviewLimit();
+    if (isDrawn && (auto || autoCurve) && this.#needsReview && !this.#review) void this.#survey();
     this.#events.status({ progress, settled: isDrawn && !this.#review, error });
   }
 
-  async #reviewLimit(): Promise<void> {
+  async #survey(): Promise<void> {
     const view = this.#view;
-    const limit = view.options.iterations;
-    const found = { limit, undecided: this.#layer.undecided };
     this.#review = new AbortController();
     const { signal } = this.#review;
+    const area = toCoordinates(view.camera, this.#display.height);
     // If the survey fails, the picture is still good, and the next move tries again.
-    const iterations = await this.#autoLimit
-      .review(view.camera, this.#display, found, signal)
-      .catch(() => limit);
+    const survey = await this.#server.survey(area, this.#display, signal).catch(() => undefined);
     if (signal.aborted) return;
     this.#review = undefined;
-    this.#needsReview = iterations > limit;
-    if (this.#needsReview) {
-      this.#show({ ...view, options: { ...view.options, iterations } }, "refined");
-    }
+    this.#needsReview = false;
     this.#requestFrame();
+    if (!survey) return;
+    const options = this.#auto.review(view, survey);
+    if (!haveSamePixels(options, view.options)) this.#show({ ...view, options }, "refined");
+    this.#events.surveyed(survey);
   }
 }

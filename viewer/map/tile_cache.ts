@@ -1,8 +1,8 @@
 import { type Address, keyOf } from "../geometry/grid.ts";
-import type { TileImage } from "../network/server.ts";
 import type { Options } from "../view/options.ts";
 
-export interface Tile extends TileImage {
+export interface Tile {
+  readonly bitmap: ImageBitmap;
   readonly address: Address;
   readonly options: Options;
   /** When its square first had a picture, on the clock of `performance.now()`. */
@@ -33,11 +33,11 @@ export class TileCache {
     return this.#tiles.values();
   }
 
-  add(address: Address, options: Options, image: TileImage): void {
+  add(address: Address, options: Options, bitmap: ImageBitmap): void {
     const key = keyOf(address);
     const shownSinceMs = this.#tiles.get(key)?.shownSinceMs ?? performance.now();
     this.#remove(key);
-    this.#tiles.set(key, { ...image, address, options, shownSinceMs });
+    this.#tiles.set(key, { bitmap, address, options, shownSinceMs });
     this.#trim();
   }
 

@@ -52,19 +52,11 @@ export class TileLayer {
 
   /** The share of the view's tiles that have arrived. */
   get progress(): number {
-    return this.#mean((key) => (this.#loader.isWaitingFor(key) ? 0 : 1));
-  }
-
-  /** The share of the view's pixels that a higher iteration limit might colour. */
-  get undecided(): number {
-    return this.#mean((key) => this.#cache.get(key)?.undecided ?? 0);
+    const arrived = this.#visible.filter((key) => !this.#loader.isWaitingFor(key));
+    return arrived.length / this.#visible.length;
   }
 
   get error(): RequestError | undefined {
     return this.#loader.error;
-  }
-
-  #mean(measure: (key: bigint) => number): number {
-    return this.#visible.reduce((sum, key) => sum + measure(key), 0) / this.#visible.length;
   }
 }

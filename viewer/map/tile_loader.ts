@@ -78,10 +78,10 @@ export class TileLoader {
     job.flight = new AbortController();
     const { signal } = job.flight;
     try {
-      const image = await this.#server.tile(job.address, job.size, job.options, signal);
-      if (signal.aborted) return image.bitmap.close();
+      const bitmap = await this.#server.tile(job.address, job.size, job.options, signal);
+      if (signal.aborted) return bitmap.close();
       this.#jobs.delete(keyOf(job.address));
-      this.#cache.add(job.address, job.options, image);
+      this.#cache.add(job.address, job.options, bitmap);
       this.#pausesInARow = 0;
     } catch (error) {
       if (signal.aborted) return;

@@ -7,10 +7,13 @@ import type { Connection } from "./connection.ts";
 import { errorFrom } from "./request_error.ts";
 import type { Options, ServerInfo } from "./server_info.ts";
 
-export interface TileImage {
-  readonly bitmap: ImageBitmap;
-  /** The share of its pixels that a higher iteration limit might colour. */
+/** Options that suit a view, and the shares of it that stay black. */
+export interface Survey {
+  readonly iterations: number;
+  readonly curve: string;
+  readonly inside: number;
   readonly undecided: number;
+  readonly reach: number;
 }
 
 /** A copy of the set, and the view that shows it. */
@@ -27,9 +30,6 @@ export interface Progress {
   readonly period?: number;
   readonly refined?: number;
 }
-
-/** The samples a side of a tile of counts. */
-export const COUNTS_SIDE = 64;
 
 const pathOf = ({ z, x, y }: Address, suffix: string): string => `tiles/${z}/${x}/${y}${suffix}`;
 
@@ -75,7 +75,7 @@ export class Server {
     size: number,
     options: Options,
     signal: AbortSignal,
-  ): Promise<TileImage> {
+  ): Promise<ImageBitmap> {
     const [path, query] = isInWorld(address)
       ? [pathOf(address, size > TILE_SIDE ? "@2x.png" : ".png"), this.#versioned(options)]
       : [
@@ -87,19 +87,12 @@ export class Server {
           ),
         ];
     const response = await accepted(this.#connection.get(path, query, signal));
-    return {
-      bitmap: await createImageBitmap(await response.blob()),
-      undecided: Number(response.headers.get("Mandel-Undecided")),
-    };
+    return createImageBitmap(await response.blob());
   }
 
-  /** COUNTS_SIDE² escape counts, row by row. */
-  async counts(address: Address, iterations: number, signal: AbortSignal): Promise<Uint32Array> {
-    const query = this.#versioned({ size: COUNTS_SIDE, iterations });
-    const response = await accepted(
-      this.#connection.getWhenFree(pathOf(address, ".u32"), query, signal),
-    );
-    return new Uint32Array(await response.arrayBuffer());
+  async survey(area: Coordinates, { width, height }: Size, signal: AbortSignal): Promise<Survey> {
+    const query = { ...area, size: `${Math.ceil(width)}x${Math.ceil(height)}` };
+    return (await accepted(this.#connection.getWhenFree("survey.json", query, signal))).json();
   }
 
   /** Undefined if no copy of the set has its centre there. */

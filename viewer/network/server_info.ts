@@ -11,6 +11,8 @@ export interface OptionInfo {
 export interface Options {
   readonly palette: string;
   readonly period: number;
+  /** It takes the place of `period`. */
+  readonly curve?: string;
   readonly offset: number;
   readonly shading: string;
   /** Samples along each side of a pixel. */

@@ -61,7 +61,12 @@ export async function openPicture(
     const problems: string[] = [];
     const given = readOptions(record.options, info, problems);
     const options = { ...defaultOptions(info), ...given };
-    const view = { camera: cameraFor(record, screen), options, auto: true };
+    const view = {
+      camera: cameraFor(record, screen),
+      options,
+      auto: true,
+      autoCurve: "curve" in options,
+    };
     const remarks = [`Opened ${quote(file.name)}.`, ...problems.map((problem) => `Its ${problem}`)];
     if (record.flip) remarks.push("It is flipped, so im has the opposite sign here.");
     return {

@@ -5,7 +5,8 @@ import { type Fixed, parseDecimal, toFixed } from "../geometry/decimal.ts";
 import { DEEPEST_LEVEL, edgesOf } from "../geometry/grid.ts";
 import { attempt, InputError, quote } from "../input_error.ts";
 
-const VERSION = 1;
+/** The newest. They differ only in the options that they may hold. */
+const VERSION = 2;
 const KEYS = {
   "": "version pixel_version tile frame options",
   tile: "z x y size",
@@ -78,7 +79,7 @@ function frameEdges(frame: unknown, flip: boolean): Edges {
   return { left: re(x), right: re(x + columns), bottom: im(rowsAbove + rows), top: im(rowsAbove) };
 }
 
-function readVersion1({ tile, frame, options }: Readonly<Record<string, unknown>>): PictureRecord {
+function readFields({ tile, frame, options }: Readonly<Record<string, unknown>>): PictureRecord {
   if (!tile && !frame) throw new InputError("it has neither a tile nor a frame.");
   const flip = fieldsOf(frame).flip === true;
   const edges = tile ? tileEdges(tile) : frameEdges(frame, flip);
@@ -116,12 +117,12 @@ export function readRecord(text: string, optionNames: readonly string[]): Pictur
   const { version } = record;
   if (typeof version === "number" && version > VERSION) {
     throw new InputError(
-      `is from a newer Mandel: its record has version ${version}, and this viewer reads ${VERSION}.`,
+      `is from a newer Mandel: its record has version ${version}, and this viewer reads up to ${VERSION}.`,
     );
   }
-  if (version !== VERSION) throw damaged("it has no known version.");
+  if (version !== 1 && version !== VERSION) throw damaged("it has no known version.");
   const problems: string[] = [];
-  const picture = attempt(() => readVersion1(record), problems);
+  const picture = attempt(() => readFields(record), problems);
   if (!picture) throw damaged(problems.join(" "));
   checkKeys(record, "", { ...KEYS, options: optionNames.join(" ") });
   return picture;

@@ -2,7 +2,7 @@ import { CENTRE } from "../geometry/camera.ts";
 import { type Cause, Explorer, type Status } from "../map/explorer.ts";
 import { Gestures } from "../map/gestures.ts";
 import { listenForKeys } from "../map/keys.ts";
-import type { Server } from "../network/server.ts";
+import type { Server, Survey } from "../network/server.ts";
 import { ViewHistory } from "../view/history.ts";
 import { formatLink, type Link, parseLink } from "../view/link.ts";
 import type { View } from "../view/view.ts";
@@ -19,6 +19,7 @@ import { StylePanel } from "./style_panel.ts";
 
 /** Where a panel hides much of the map. The same as in page.css. */
 const NARROW_SCREEN = "(max-width: 640px)";
+const MUCH_UNDECIDED = 0.05;
 
 /** Joins the map, the panels and the address bar. */
 export class App {
@@ -37,6 +38,7 @@ export class App {
     const explorer = new Explorer(this.#canvas, server, {
       change: (cause: Cause): void => this.#viewChanged(cause),
       status: (status: Status): void => this.#showStatus(status),
+      surveyed: (survey: Survey): void => this.#explainBlack(survey),
       tooDeep: (): void => messages.say("This is as deep as it goes."),
     });
     this.#explorer = explorer;
@@ -58,7 +60,7 @@ export class App {
     const explorer = this.#explorer;
     new Gestures(this.#canvas, explorer).listen();
     listenForKeys(explorer);
-    new Finder(this.#server, explorer, this.#messages).listen((view) => this.#visit(view));
+    new Finder(this.#server, explorer, this.#messages).listen((view) => this.#visit(view, true));
     new PictureOpener(this.#server.info, explorer, this.#messages).listen((link) => this.#go(link));
     onClick("zoom-in", () => explorer.zoomBy(1, CENTRE));
     onClick("zoom-out", () => explorer.zoomBy(-1, CENTRE));
@@ -85,9 +87,9 @@ export class App {
     if (fragment === "") this.#history.amend();
   }
 
-  #open({ view, pinned, problems }: Link): void {
+  #open({ view, pinned, unsettled, problems }: Link): void {
     this.#messages.say(problems.length > 0 ? `In this link, ${problems.join(" ")}` : "");
-    this.#explorer.open(view, pinned);
+    this.#explorer.open(view, pinned, unsettled);
   }
 
   /** Opens a view as a step of its own, which Back undoes. */
@@ -99,8 +101,16 @@ export class App {
     if (matchMedia(NARROW_SCREEN).matches) this.#dock.show(null);
   }
 
-  #visit(view: View): void {
-    this.#go({ view, pinned: true, problems: [] });
+  #visit(view: View, unsettled = false): void {
+    this.#go({ view, pinned: true, unsettled, problems: [] });
+  }
+
+  #explainBlack({ inside, undecided, reach }: Survey): void {
+    if (inside === 1) this.#messages.say("This view lies inside the set, so it is black.");
+    if (undecided < MUCH_UNDECIDED) return;
+    this.#messages.say(
+      `${Math.round(100 * undecided)}% of this view is undecided after ${reach.toLocaleString("en")} iterations, and stays black.`,
+    );
   }
 
   #viewChanged(cause: Cause): void {

@@ -7,9 +7,6 @@ import type { View } from "../view/view.ts";
 import { element } from "./dom.ts";
 import type { Messages } from "./messages.ts";
 
-/** Counts near a minibrot go up by its period, so the colours should take several to come round. */
-const PERIODS_IN_A_GRADIENT = 8;
-
 function describe(found: Minibrot | undefined): string {
   if (!found) return "There is no minibrot here. Try nearer the edge of the set.";
   if (found.period === 1) return "That is the whole set. Zoom in on a filament to find a minibrot.";
@@ -63,11 +60,11 @@ export class Finder {
 
   #viewOf(found: Minibrot): View {
     const { display, view } = this.#explorer;
-    const period = Math.max(view.options.period, PERIODS_IN_A_GRADIENT * found.period);
     return {
+      ...view,
       camera: toCamera(found, Math.min(display.width, display.height)),
-      options: { ...view.options, period, iterations: found.iterations },
-      auto: view.auto,
+      options: { ...view.options, iterations: found.iterations },
+      autoCurve: true,
     };
   }
 }

@@ -1,6 +1,6 @@
 import type { Explorer } from "../map/explorer.ts";
 import type { Server } from "../network/server.ts";
-import { defaultOptions, type Options } from "../view/options.ts";
+import { changed, defaultOptions, type Options } from "../view/options.ts";
 import { PLACES, type Place } from "../view/places.ts";
 import { cameraFor, type View } from "../view/view.ts";
 import type { Panel } from "./dock.ts";
@@ -32,7 +32,7 @@ export class GalleryPanel implements Panel {
       if (place.credit) card.append(create("small", {}, `From ${place.credit}`));
       card.addEventListener("click", () => {
         const options = this.#optionsFor(place, explorer.view.options);
-        visit({ camera: cameraFor(place, explorer.display), options, auto: true });
+        visit({ camera: cameraFor(place, explorer.display), options, auto: true, autoCurve: true });
       });
       element("place-list", HTMLElement).append(card);
     }
@@ -47,6 +47,6 @@ export class GalleryPanel implements Panel {
 
   #optionsFor({ period, iterations }: Place, options: Options): Options {
     const most = this.#server.info.limits.max_iterations;
-    return { ...options, period, offset: 0, iterations: Math.min(iterations, most) };
+    return changed(options, { period, offset: 0, iterations: Math.min(iterations, most) });
   }
 }

@@ -78,7 +78,9 @@ export class SavePanel implements Panel {
   async #render(size: Size, signal: AbortSignal, watch: string): Promise<Blob> {
     const { view, display } = this.#explorer;
     const coordinates = toCoordinates(view.camera, display.height);
-    const { body } = await this.#server.frame(coordinates, size, view.options, signal, watch);
+    const format = element("save-fine", HTMLInputElement).checked ? "png16" : "png";
+    const options = { ...view.options, format };
+    const { body } = await this.#server.frame(coordinates, size, options, signal, watch);
     const reader = body?.getReader();
     const parts: Blob[] = [];
     let bytes = 0;

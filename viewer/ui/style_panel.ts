@@ -22,6 +22,7 @@ export class StylePanel implements Panel {
   readonly #periodSlider = element("period-slider", HTMLInputElement);
   readonly #offsetSlider = element("offset-slider", HTMLInputElement);
   readonly #auto = element("auto", HTMLInputElement);
+  readonly #autoCurve = element("auto-curve", HTMLInputElement);
   readonly #info: ServerInfo;
   readonly #explorer: Explorer;
   readonly #previews: Previews;
@@ -54,7 +55,10 @@ export class StylePanel implements Panel {
       if (!(target instanceof HTMLInputElement) || target.name === "") return;
       messages.reportingFaults(() => this.#take(target));
     });
-    this.#auto.addEventListener("change", () => explorer.setAuto(this.#auto.checked));
+    this.#auto.addEventListener("change", () => explorer.setAuto({ auto: this.#auto.checked }));
+    this.#autoCurve.addEventListener("change", () =>
+      explorer.setAuto({ autoCurve: this.#autoCurve.checked }),
+    );
     this.#periodSlider.addEventListener("input", () => {
       const period = Number((2 ** this.#periodSlider.valueAsNumber).toPrecision(3));
       explorer.setOptions({ period });
@@ -72,9 +76,9 @@ export class StylePanel implements Panel {
 
   refresh(): void {
     if (this.#form.hidden) return;
-    const { options, auto } = this.#explorer.view;
+    const { options, auto, autoCurve } = this.#explorer.view;
     for (const input of this.#form.querySelectorAll<HTMLInputElement>("input[name]")) {
-      const value = String(options[input.name]);
+      const value = input.name === "period" && options.curve ? "" : String(options[input.name]);
       if (input.type === "radio") input.checked = input.value === value;
       else if (input !== this.#editing)
         input.value = this.#info.palettes.includes(value) ? "" : value;
@@ -84,6 +88,7 @@ export class StylePanel implements Panel {
     this.#periodSlider.valueAsNumber = Math.log2(period);
     this.#offsetSlider.valueAsNumber = offset === 1 ? 1 : offset - Math.floor(offset);
     this.#auto.checked = auto;
+    this.#autoCurve.checked = autoCurve;
     element("gradient", HTMLFieldSetElement).disabled = !isGradient(palette);
   }
 

@@ -12,12 +12,15 @@ export interface Link {
   readonly view: View;
   /** Whether the link gave the iteration limit. */
   readonly pinned: boolean;
+  /** Whether Auto should look at it before the first move. */
+  readonly unsettled?: boolean;
   /** What could not be read. Defaults stand in for it. */
   readonly problems: readonly string[];
 }
 
-export function formatLink({ camera, options, auto }: View, screen: Size): string {
-  const fields = { ...toCoordinates(camera, screen.height), ...options, ...(auto && { auto: 1 }) };
+export function formatLink({ camera, options, auto, autoCurve }: View, screen: Size): string {
+  const flags = { ...(autoCurve && { autocurve: 1 }), ...(auto && { auto: 1 }) };
+  const fields = { ...toCoordinates(camera, screen.height), ...options, ...flags };
   return `#${toQuery(fields)}`;
 }
 
@@ -30,9 +33,12 @@ export function parseLink(fragment: string, screen: Size, info: ServerInfo): Lin
   const given = readOptions(fields, info, problems);
   const pinned = "iterations" in given;
   const options = { ...defaultOptions(info), ...given };
+  const hasColours = "period" in given || "curve" in given;
+  const auto = !pinned || fields.get("auto") === "1";
   return {
-    view: { camera, options, auto: !pinned || fields.get("auto") === "1" },
+    view: { camera, options, auto, autoCurve: !hasColours || fields.get("autocurve") === "1" },
     pinned,
+    unsettled: !hasColours,
     problems,
   };
 }

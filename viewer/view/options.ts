@@ -2,6 +2,7 @@
 
 import { attempt, InputError } from "../input_error.ts";
 import type { OptionInfo, Options, ServerInfo } from "../network/server_info.ts";
+import { parseCurve } from "./curve.ts";
 
 export type { Options };
 
@@ -22,7 +23,13 @@ export function choicesOf({
   return Array.from({ length: most - least + 1 }, (_, i) => `${least + i}`);
 }
 
-/** Whether `period` and `offset` apply. */
+/** A period replaces the curve. */
+export function changed(options: Options, changes: Partial<Options>): Options {
+  const { curve: _, ...withoutCurve } = options;
+  return { ...(changes.period === undefined ? options : withoutCurve), ...changes };
+}
+
+/** Whether `period`, `curve` and `offset` apply. */
 export const isGradient = (palette: string): boolean => palette !== "cosine" && palette !== "gray";
 
 /** Whether two sets of options differ at most in their iteration limits. */
@@ -57,6 +64,11 @@ function parseValue(option: OptionInfo, text: string, { palettes }: ServerInfo):
     }
     throw InputError.about(name, "a name, or 2 to 256 colours such as 001f3f,ff851b", text);
   }
+  if (name === "curve") {
+    const knots = parseCurve(text)?.map(({ count, turns }) => `${count}:${turns}`);
+    if (knots) return knots.join(",");
+    throw InputError.about(name, "2 to 256 rising knots such as 100:0,900:1.5", text);
+  }
   if (type === "double" || type === "uint32") return parseNumber(option, text);
   const word = text.trim().toLowerCase();
   if (choices.length === 0 || choices.includes(word)) return word;
@@ -66,7 +78,10 @@ function parseValue(option: OptionInfo, text: string, { palettes }: ServerInfo):
 /** Reads one option, or throws an InputError. */
 export function parseOption(name: string, text: string, info: ServerInfo): Partial<Options> {
   const option = info.options.find((known) => known.name === name);
-  return option && name !== "format" ? { [name]: parseValue(option, text, info) } : {};
+  const isAuto = (name === "iterations" || name === "curve") && /^\s*auto\s*$/i.test(text);
+  return option && name !== "format" && name !== "channels" && !isAuto
+    ? { [name]: parseValue(option, text, info) }
+    : {};
 }
 
 /** The options among these fields. A faulty one is left out, and its reason joins `problems`. */

@@ -9,6 +9,8 @@ export interface View {
   readonly options: Options;
   /** Whether the iteration limit follows the picture's needs. */
   readonly auto: boolean;
+  /** Whether the colours do. */
+  readonly autoCurve: boolean;
 }
 
 /** Fits a place to the screen's shorter side, so that an upright phone shows all of it. */

@@ -15,6 +15,8 @@ namespace mandel::cuda {
 namespace {
 
 constexpr size_t kSlotPixelBytes = kSlotSamples * kMaxPixelBytes;
+// A patch that cannot take so long is not worth the copy of its samples.
+constexpr double kCostlySeconds = 0.005;
 
 // Names a span of host time in Nsight Systems. It costs next to nothing with no profiler attached.
 class NvtxRange {
@@ -91,7 +93,7 @@ absl::Status SlotStream::AllocateAll() {
 
 SlotArrays SlotStream::arrays() const {
   SlotArrays arrays = slots_->arrays();
-  arrays.tables = reinterpret_cast<uint32_t*>(tables_.get());
+  arrays.tables = tables_.get();
   arrays.pixels = pixels_.get();
   arrays.tallies = tallies_.get();
   return arrays;
@@ -122,7 +124,8 @@ absl::Status SlotStream::Enrol(Turn& turn) {
   Assignment& assignment = *turn.task.patch;
   const Patch& patch = assignment.patch();
   const int64_t samples = int64_t{patch.sampling.columns()} * patch.sampling.rows();
-  ABSL_CHECK(std::ssize(members_) < batch() && std::cmp_less_equal(samples, kSlotSamples));
+  ABSL_CHECK(std::ssize(members_) < batch() &&
+             std::cmp_less_equal(samples * patch.weight(), kSlotSamples));
   const Clock::time_point start = Clock::now();
   ReferenceArena::Lease reference;
   if (patch.reference) {
@@ -223,15 +226,65 @@ absl::Status SlotStream::Deliver(const Batch& batch) {
   const NvtxRange range("deliver");
   for (const Batch::Entry& entry : Entries(batch)) {
     const Started& started = *members_[entry.index].started;
-    const Task task = std::exchange(members_[entry.index].turn->task, {});
+    Task& task = members_[entry.index].turn->task;
     const PixelRows from = {staged_pixels_.get() + entry.index * kSlotPixelBytes, RowBytes(entry)};
     const PixelRows to = task.patch->destination();
     for (int y = 0; y < entry.sampling.rect.height; ++y) {
       std::memcpy(to.row(y), from.row(y), from.stride_bytes);
     }
-    task.patch->Finish(started.run.undecided, started.compute_time);
+    // By the limit and not the time, so that all patches of a tile agree.
+    const double most_seconds = static_cast<double>(entry.sampling.limit) * kSlotSamples /
+                                sizer_.rates[entry.sampling.number_type];
+    if (task.patch->keeps_samples() && most_seconds >= kCostlySeconds) {
+      ASSIGN_OR_RETURN(Samples samples, FetchSamples(entry));
+      task.patch->Keep(std::move(samples));
+    }
+    std::exchange(task, {}).patch->Finish(started.run.undecided, started.compute_time);
   }
   return absl::OkStatus();
+}
+
+// They pass through the entry's staged pixels, which have been delivered.
+absl::StatusOr<Samples> SlotStream::FetchSamples(const Batch::Entry& entry) {
+  const Sampling& sampling = entry.sampling;
+  const size_t columns = sampling.columns();
+  const size_t count = columns * sampling.rows();
+  Samples samples(sampling);
+  uint8_t* const staged = staged_pixels_.get() + entry.index * kSlotPixelBytes;
+  // Calls take(index, item) with the start of each item of an array on the GPU.
+  const auto fetch = [&](const void* array, size_t item_bytes, auto take) {
+    const size_t at_once = kSlotPixelBytes / item_bytes;
+    for (size_t first = 0; first < count; first += at_once) {
+      const size_t items = std::min(at_once, count - first);
+      RETURN_IF_ERROR(
+          Check(cudaMemcpyAsync(staged, static_cast<const uint8_t*>(array) + first * item_bytes,
+                                items * item_bytes, cudaMemcpyDeviceToHost, stream_.get())));
+      RETURN_IF_ERROR(Check(cudaEventRecord(pixels_copied_.get(), stream_.get())));
+      RETURN_IF_ERROR(Check(cudaEventSynchronize(pixels_copied_.get())));
+      for (size_t i = first; i < first + items; ++i) {
+        take(i / columns * samples.stride + i % columns, staged + (i - first) * item_bytes);
+      }
+    }
+    return absl::OkStatus();
+  };
+  const auto into = [](auto& array) {
+    return [&array](size_t index, const uint8_t* item) { std::memcpy(&array[index], item, 4); };
+  };
+  const SlotArrays slots = arrays();
+  const size_t start = entry.slot * kSlotSamples;
+  RETURN_IF_ERROR(fetch(slots.counts + start, 4, into(samples.counts)));
+  if (sampling.smooth) RETURN_IF_ERROR(fetch(slots.fractions + start, 4, into(samples.fractions)));
+  if (!sampling.wide() && !sampling.distance) return samples;
+  RETURN_IF_ERROR(fetch(slots.orbits + start * kOrbitBytes,
+                        StateBytes(sampling.number_type, sampling.distance),
+                        [&](size_t index, const uint8_t* item) {
+                          Remains remains;
+                          std::memcpy(&remains, item, sizeof(remains));
+                          if (sampling.wide()) samples.highs[index] = remains.high;
+                          if (!sampling.distance) return;
+                          samples.SetDistance(index, remains.distance.re, remains.distance.im);
+                        }));
+  return samples;
 }
 
 // The time between a launch's events includes that of other streams' kernels, hence `gpu_share`.

@@ -91,6 +91,7 @@ class SlotStream {
   absl::Status QueueShading(const Batch& batch);
   absl::Status QueueIteration();
   absl::Status Deliver(const Batch& batch);
+  absl::StatusOr<Samples> FetchSamples(const Batch::Entry& entry);
   absl::Status Settle(const Slice& slice, double gpu_share);
 
   const bool high_priority_;

@@ -47,7 +47,7 @@ class Probe final : public Assignment {
 // A view with points of every fate, and a paint that shows any change in the smooth count.
 Patch ProbePatch(NumberType number_type) {
   auto table = std::make_shared<ColourTable>();
-  std::iota(table->begin(), table->end(), 1);
+  std::iota(std::begin(table->entries), std::end(table->entries), 1);
   const Wave wave = {.coarse_rate = 1U << 28, .fine_rate = 0.5F, .turns_per_count = 1.0F / 16};
   return {.sampling = {.re = {-0.3, 0.017},
                        .im = {1.1, -0.027},
@@ -83,6 +83,14 @@ Patch DeepProbePatch() {
                                                                 .bits = 1216,
                                                                 .radius_exponent = -1099,
                                                                 .limit = sampling.low_limit()}));
+  return patch;
+}
+
+Patch WithEveryChannel(Patch patch) {
+  const Channels channels = {true, true, true};
+  patch.sampling.distance = true;
+  patch.paint = {
+      .kind = Paint::Kind::kSamples, .bytes_per_pixel = channels.bytes(), .channels = channels};
   return patch;
 }
 
@@ -124,10 +132,12 @@ absl::Status Compare(SlotStream& stream, const Patch& patch) {
 }  // namespace
 
 absl::Status SelfCheck(SlotStream& stream) {
-  RETURN_IF_ERROR(Compare(stream, ProbePatch(NumberType::kFp32)));
-  RETURN_IF_ERROR(Compare(stream, ProbePatch(NumberType::kFp64)));
-  RETURN_IF_ERROR(Compare(stream, ReliefProbePatch()));
-  return Compare(stream, DeepProbePatch());
+  for (const Patch& patch :
+       {ProbePatch(NumberType::kFp32), ProbePatch(NumberType::kFp64), DeepProbePatch()}) {
+    RETURN_IF_ERROR(Compare(stream, patch));
+    RETURN_IF_ERROR(Compare(stream, WithEveryChannel(patch)));
+  }
+  return Compare(stream, ReliefProbePatch());
 }
 
 absl::StatusOr<Rates> MeasureGpu(SlotStream& stream, int multiprocessors) {

@@ -1,0 +1,75 @@
+#include "server/plan/curve_fit.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace mandel {
+namespace {
+
+// The spots are cut into bands of counts at these shares. Each band would like as many turns as any
+// other, so the last ones, which hold the filaments, get more than their area's worth.
+constexpr double kBandEnds[] = {0.05, 0.12, 0.2,  0.3,  0.4,  0.5,  0.6,
+                                0.7,  0.79, 0.87, 0.93, 0.97, 0.99, 1};
+constexpr double kMostTurns = 2;
+// Noise is put up with rather than have fewer.
+constexpr double kFewestTurns = 1.1;
+// From one pixel to the next.
+constexpr double kQuietTurns = 0.03;
+// The smooth count is only so fine.
+constexpr double kMostTurnsPerCount = 50;
+// The named gradients are brightest here, which sets off the black of the set.
+constexpr double kLastPlace = 0.72;
+
+struct CountBand {
+  double end = 0;
+  double span = 0;
+  double step = 0;  // That of two spots in three is no larger.
+};
+
+std::vector<CountBand> CountBandsOf(std::span<Spot> sorted) {
+  std::vector<CountBand> bands;
+  double start = sorted.front().count;
+  size_t first = 0;
+  for (const double share : kBandEnds) {
+    const auto last = static_cast<size_t>(share * static_cast<double>(sorted.size()));
+    if (last <= first || sorted[last - 1].count - start < 0.002) continue;
+    const double end = sorted[last - 1].count;
+    const std::span spots = sorted.subspan(first, last - first);
+    const auto typical = spots.begin() + static_cast<ptrdiff_t>(spots.size() * 2 / 3);
+    std::ranges::nth_element(spots, typical, {}, &Spot::step);
+    bands.push_back({end, end - start, typical->step});
+    start = end;
+    first = last;
+  }
+  return bands;
+}
+
+}  // namespace
+
+Curve FitCurve(std::vector<Spot> spots) {
+  std::ranges::stable_sort(spots, {}, &Spot::count);
+  const double least = spots.empty() ? 0 : std::floor(spots.front().count * 1000) / 1000;
+  const std::vector<CountBand> bands =
+      spots.empty() ? std::vector<CountBand>() : CountBandsOf(spots);
+  if (bands.empty()) return {{std::floor(least), 0.5}, {std::floor(least) + 512, 1.5}};
+
+  double quiet_turns = kQuietTurns;
+  const auto turns_of = [&](const CountBand& band) {
+    const double turns_per_count = std::min(quiet_turns / band.step, kMostTurnsPerCount);
+    return std::min(kMostTurns / static_cast<double>(bands.size()), band.span * turns_per_count);
+  };
+  const auto total = [&] {
+    double turns = 0;
+    for (const CountBand& band : bands) turns += turns_of(band);
+    return turns;
+  };
+  while (total() < kFewestTurns && quiet_turns < 4 * kQuietTurns) quiet_turns *= 1.1;
+
+  const double start = kLastPlace - total();
+  Curve curve = {{least, std::round((start - std::floor(start)) * 100) / 100}};
+  for (const CountBand& band : bands) ExtendCurve(curve, band.end, turns_of(band));
+  return curve;
+}
+
+}  // namespace mandel

@@ -1,0 +1,23 @@
+// Fits a colour curve to a view, so that its picture is neither flat nor noisy.
+
+#ifndef MANDEL_SERVER_PLAN_CURVE_FIT_H_
+#define MANDEL_SERVER_PLAN_CURVE_FIT_H_
+
+#include <vector>
+
+#include "formats/curve.h"
+
+namespace mandel {
+
+// A point of the view that escaped.
+struct Spot {
+  double count = 0;  // Its smooth count.
+  double step = 0;   // How far that is from the count of the next pixel.
+};
+
+// The same on every machine.
+Curve FitCurve(std::vector<Spot> spots);
+
+}  // namespace mandel
+
+#endif  // MANDEL_SERVER_PLAN_CURVE_FIT_H_

@@ -1,0 +1,224 @@
+#include "server/plan/survey.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <functional>
+#include <numeric>
+#include <utility>
+
+#include "formats/auto_options.h"
+#include "formats/schema.h"
+#include "kernels/exact/rational.h"
+#include "program/status_macros.h"
+#include "server/plan/curve_fit.h"
+#include "server/plan/options.h"
+
+namespace mandel {
+namespace {
+
+// In a round: for a result, while much is still undecided, and at the least.
+constexpr int kMostPoints = 128 * 72;
+constexpr int kScoutPoints = 256;
+constexpr int kFewestPoints = 32;
+// Of a round, in plain iterations. That is a few seconds of one core.
+constexpr double kMostRoundCost = 0x1p34;
+// So much may stay undecided, and as much again may escape past the limit. The promise is 1 in 500.
+constexpr double kNegligibleShare = 1.0 / 2000;
+// The curve is made for a picture of about so many rows.
+constexpr int kTypicalRows = 540;
+
+// Deeper places have longer periods. At a cusp, an orbit would go on for ever.
+uint64_t MostReferenceSteps(const Disc& around) {
+  const int64_t depth_bits = std::max<int64_t>(-FloorLog2(around.radius), 128);
+  return std::min<uint64_t>(depth_bits << 20, ReferenceSpec::kMostSteps);
+}
+
+// The same area with about so many pixels. An even number of rows keeps them off the real axis.
+Geometry Resampled(Geometry view, int points) {
+  const mpq_class width = view.re.step * view.rect.width;
+  const mpq_class height = view.im.step * view.rect.height;
+  const double shape = RoundToDouble(std::clamp<mpq_class>(-height / width, 1e-6, 1e6));
+  const int rows = 2 * std::clamp(static_cast<int>(std::sqrt(points * shape) / 2), 1, points / 4);
+  view.rect = {0, 0, points / rows, rows};
+  view.re.step = width / view.rect.width;
+  view.im.step = height / rows;
+  return view;
+}
+
+// Upwards, to two digits.
+uint64_t RoundedLimit(double count) {
+  uint64_t unit = 1;
+  while (count > 100 * static_cast<double>(unit)) unit *= 10;
+  return static_cast<uint64_t>(std::ceil(count / static_cast<double>(unit))) * unit;
+}
+
+}  // namespace
+
+absl::StatusOr<Survey> Survey::Create(const v1::SurveyRequest& request, const PlanLimits& limits) {
+  v1::RenderFrameRequest frame;
+  if (request.has_centre()) *frame.mutable_centre() = request.centre();
+  if (request.has_bounds()) *frame.mutable_bounds() = request.bounds();
+  const bool has_shape = request.width() != 0 || request.height() != 0;
+  frame.set_width(has_shape ? request.width() : 16);
+  frame.set_height(has_shape ? request.height() : 9);
+  ASSIGN_OR_RETURN(Geometry view, FrameGeometry(frame));
+  return Survey(std::move(view), limits);
+}
+
+absl::StatusOr<Survey> Survey::Before(const v1::RenderFrameRequest& frame,
+                                      const PlanLimits& limits) {
+  v1::RenderFrameRequest rest = frame;
+  DropAuto(*rest.mutable_options());
+  RETURN_IF_ERROR(PlanFrame(std::move(rest), limits).status());
+  return Create(SurveyRequestFor(frame), limits);
+}
+
+Survey::Survey(Geometry view, const PlanLimits& limits)
+    : view_(std::move(view)),
+      limits_(limits),
+      least_limit_(std::min(DefaultIterations(view_.zoom), limits.max_iterations)),
+      most_limit_(limits.max_iterations),
+      limit_(least_limit_),
+      points_(kScoutPoints) {}
+
+absl::StatusOr<Plan> Survey::NextRound() {
+  Geometry grid = Resampled(view_, points_);
+  if (beside_) {
+    const mpq_class pixel = view_.im.step * view_.rect.height / kTypicalRows;
+    grid.re.edge += std::min<mpq_class>(-pixel, grid.re.step) * 4 / 5;
+    grid.im.edge += pixel * 3 / 5;
+  }
+  v1::Options options;
+  schema::SetIterations(options, limit_);
+  options.set_format(v1::FORMAT_SAMPLES);
+  options.set_channels("smooth");
+  ASSIGN_OR_RETURN(Plan plan, PlanView(grid, "radius", options, limits_, Accuracy::kCounts));
+  plan.keeps = Plan::Keeps::kReference;
+  // One for all rounds, and then for the frame. It ends by itself once it is long enough.
+  if (plan.reference) {
+    plan.reference->limit =
+        std::min<uint64_t>(MostReferenceSteps(view_.neighbourhood), limits_.max_iterations);
+  }
+  if (!beside_) patch_.sampling = plan.whole.sampling;
+  return plan;
+}
+
+void Survey::Take(std::string_view file, double undecided,
+                  std::shared_ptr<const Reference> reference) {
+  std::vector<double> counts(file.size() / sizeof(double));
+  std::memcpy(counts.data(), file.data(), file.size());
+  if (beside_) return Conclude(counts);
+  counts_ = std::move(counts);
+  undecided_ = undecided;
+  reach_ = limit_;
+  patch_.reference = std::move(reference);
+  must_decide_ = true;
+  cost_per_step_ = 1;
+  if (!patch_.reference) return;
+
+  const uint64_t most_steps = MostReferenceSteps(view_.neighbourhood);
+  if (patch_.reference->view().length >= most_steps)
+    most_limit_ = std::min(most_limit_, most_steps);
+  cost_per_step_ = kDeepStepCost;
+  const double most_steps_next = MeanSteps() + undecided_ * static_cast<double>(NextLimit());
+  if (kMostPoints * most_steps_next * kDeepStepCost <= kMostRoundCost) return;
+  // Skips may make it far cheaper. The slowest to escape and some that did not will tell.
+  cost_per_step_ = 0;
+  std::vector<int> order(counts_.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto escaped =
+      std::ranges::stable_partition(order, [&](int i) { return std::isnan(counts_[i]); });
+  const auto follow = [&](int i) {
+    efforts_.emplace_back(patch_, i % patch_.sampling.columns(), i / patch_.sampling.columns());
+  };
+  if (!escaped.empty()) follow(std::ranges::max(escaped, {}, [&](int i) { return counts_[i]; }));
+  const size_t others = order.size() - escaped.size();
+  for (size_t i = others / 8; i < others; i += others / 4 + 1) follow(order[i]);
+}
+
+void Survey::GiveUp() { Conclude(counts_); }
+
+bool Survey::Advance() {
+  if (!efforts_.empty()) {
+    if (!efforts_.back().Advance()) return false;
+    cost_per_step_ = std::max(cost_per_step_, efforts_.back().cost_per_step());
+    efforts_.pop_back();
+    return false;
+  }
+  if (std::exchange(must_decide_, false)) Decide();
+  return true;
+}
+
+// Those that are inside count for nothing.
+double Survey::MeanSteps() const {
+  double sum = 0;
+  for (const double count : counts_) sum += std::isnan(count) ? 0 : count;
+  return sum / static_cast<double>(counts_.size()) + undecided_ * static_cast<double>(limit_);
+}
+
+// Little escapes before the reference ends.
+uint64_t Survey::NextLimit() const {
+  const uint64_t length = patch_.reference ? patch_.reference->view().length : 0;
+  return std::min(std::max(4 * limit_, 2 * length), most_limit_);
+}
+
+void Survey::Decide() {
+  const auto affordable = [this](double steps) {
+    return static_cast<int>(
+        std::min<double>(kMostRoundCost / (1 + steps * cost_per_step_), kMostPoints));
+  };
+  if (undecided_ > kNegligibleShare && limit_ < most_limit_) {
+    const int points =
+        affordable(MeanSteps() + undecided_ * static_cast<double>(NextLimit() - limit_));
+    if (points >= kFewestPoints) {
+      // Scouts stay until they can no longer tell.
+      points_ = std::min(points, points_);
+      limit_ = NextLimit();
+      return;
+    }
+  }
+  const bool has_detail = !std::ranges::all_of(counts_, [](double x) { return std::isnan(x); });
+  if (!has_detail && undecided_ > kNegligibleShare) return GiveUp();
+  if (const int points = affordable(MeanSteps()); points >= 2 * points_) {
+    points_ = points;
+    return;
+  }
+  if (!has_detail) return GiveUp();
+  beside_ = true;
+  limit_ = std::min(limit_, LimitThatSuffices());
+}
+
+uint64_t Survey::LimitThatSuffices() const {
+  std::vector<double> escaped;
+  std::ranges::copy_if(counts_, std::back_inserter(escaped), [](double x) { return x > 0; });
+  if (escaped.empty()) return least_limit_;
+  const auto points = static_cast<double>(counts_.size());
+  const auto spared = static_cast<size_t>(points * kNegligibleShare);
+  const auto last = escaped.begin() + static_cast<ptrdiff_t>(std::min(spared, escaped.size() - 1));
+  std::ranges::nth_element(escaped, last, std::greater());
+  // Few points say little of the rarest counts, which fall off about as 1/n.
+  const double margin = std::clamp(1000 / points, 1.25, 4.0);
+  return std::clamp<uint64_t>(RoundedLimit(*last * margin), least_limit_, limits_.max_iterations);
+}
+
+void Survey::Conclude(const std::vector<double>& neighbours) {
+  const uint64_t limit = LimitThatSuffices();
+  const auto top = static_cast<double>(limit);
+  std::vector<Spot> spots;
+  double unescaped = 0;
+  for (size_t i = 0; i < counts_.size(); ++i) {
+    const double neighbour = std::isnan(neighbours[i]) ? top : neighbours[i];
+    if (counts_[i] < top) spots.push_back({counts_[i], std::abs(neighbour - counts_[i])});
+    if (std::isnan(counts_[i])) unescaped += 1 / static_cast<double>(counts_.size());
+  }
+  const auto rounded = [](double share) { return std::abs(std::round(share * 10'000)) / 10'000; };
+  v1::SurveyResponse& result = result_.emplace();
+  schema::SetIterations(result, limit);
+  result.set_curve(FormatCurve(FitCurve(std::move(spots))));
+  result.set_inside(rounded(std::max(unescaped - undecided_, 0.0)));
+  result.set_undecided(rounded(undecided_));
+  result.set_reach(reach_);
+}
+
+}  // namespace mandel

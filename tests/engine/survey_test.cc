@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <future>
+#include <numbers>
+#include <vector>
+
+#include "formats/curve.h"
+#include "formats/schema.h"
+#include "gmock/gmock.h"
+#include "tests/engine/rig.h"
+#include "tests/oracle/picture.h"
+#include "tests/oracle/reference_cases.h"
+#include "tests/rig/status_matchers.h"
+
+namespace mandel {
+namespace {
+
+v1::SurveyResponse SurveyOf(const FrameSpec& frame, const PlanLimits& limits = {}) {
+  return SurveyOn(*CpuEngine(), frame, limits).value();
+}
+
+double PlaceOf(const Curve& curve, double count) {
+  const auto next =
+      std::ranges::upper_bound(curve.begin() + 1, curve.end() - 1, count, {}, &CurveKnot::count);
+  const CurveKnot& last = next[-1];
+  return last.turns +
+         (count - last.count) * (next->turns - last.turns) / (next->count - last.count);
+}
+
+TEST(SurveyTest, EveryReferenceViewIsNeitherBlackNorFlatNorNoisy) {
+  for (const oracle::ReferenceCase& view : oracle::ReferenceCases()) {
+    if (!std::holds_alternative<FrameSpec>(view.request)) continue;
+    SCOPED_TRACE(view.name);
+    FrameSpec frame = std::get<FrameSpec>(view.request);
+    frame.width = 720;
+    frame.height = 540;
+    const v1::SurveyResponse survey = SurveyOf(frame);
+    const Curve curve = ParseCurve(survey.curve()).value();
+    const uint64_t limit = schema::IterationsOf(survey);
+    // Rows from top to bottom, with room to escape far later.
+    frame.options = {.iterations = 16 * limit, .format = Format::kSamples};
+    const auto engine = CpuEngine();
+    std::vector<double> places, steps;
+    int samples = 0, wrongly_black = 0;
+    for (int row = 7; row < 540; row += 36) {
+      frame.region = {0, row, 720, 1};
+      double last = NAN;
+      for (const oracle::Sample& sample : oracle::DecodeSamples(RenderOn(*engine, frame)->bytes)) {
+        ++samples;
+        if (std::isnan(sample.smooth)) continue;
+        wrongly_black += sample.count >= limit;
+        places.push_back(PlaceOf(curve, sample.smooth));
+        if (!std::isnan(last)) steps.push_back(std::abs(places.back() - last));
+        last = places.back();
+      }
+    }
+    EXPECT_LT(wrongly_black, samples / 500);
+    if (places.size() < 500) continue;
+    std::ranges::sort(places);
+    std::ranges::sort(steps);
+    EXPECT_THAT(places[places.size() * 49 / 50] - places[places.size() / 50],
+                testing::AllOf(testing::Gt(0.5), testing::Lt(3)));
+    EXPECT_LT(steps[steps.size() / 2], 0.08);
+  }
+}
+
+TEST(SurveyTest, ItDependsOnTheViewAndItsShapeAlone) {
+  FrameSpec frame = std::get<FrameSpec>(oracle::FindCase("e50").request);
+  frame.width = 480;
+  frame.height = 270;
+  const std::string first = SurveyOf(frame).SerializeAsString();
+  frame.width = 3840;
+  frame.height = 2160;
+  frame.flip = true;
+  frame.region = {5, 6, 7, 8};
+  const auto warm = CpuEngine({.threads = 3});
+  ASSERT_THAT(RenderOn(*warm, frame), IsOk());
+  EXPECT_EQ(SurveyOn(*warm, frame)->SerializeAsString(), first);
+}
+
+TEST(SurveyTest, ItTellsTheInsideFromWhatNeedsThousandsOfTimesMore) {
+  for (const char* radius : {"1e-3", "1e-30", "1e-500"}) {
+    const FrameSpec bulb = View("-0.1226", "0.7449", radius, 16, 9);
+    const v1::SurveyResponse survey = SurveyOf(bulb);
+    EXPECT_EQ(survey.inside(), 1);
+    EXPECT_EQ(survey.iterations(), MustPlan(bulb).options.iterations());
+  }
+  // Points near -0.75 + ei escape after pi / e iterations. The default limit here is 26,000.
+  const v1::SurveyResponse neck = SurveyOf(View("-0.75", "3e-7", "1e-30", 16, 9));
+  EXPECT_EQ(neck.inside() + neck.undecided(), 0);
+  EXPECT_THAT(neck.iterations() / (std::numbers::pi / 3e-7),
+              testing::AllOf(testing::Gt(1), testing::Lt(4.5)));
+}
+
+TEST(SurveyTest, ItSaysWhenTheServersLimitsStopIt) {
+  const FrameSpec neck = View("-0.75", "1e-9", "1e-30", 16, 9);
+  const v1::SurveyResponse capped = SurveyOf(neck, {.max_iterations = 100'000});
+  EXPECT_EQ(capped.undecided(), 1);
+  EXPECT_EQ(capped.reach(), 100'000U);
+  EXPECT_EQ(SurveyOn(*CpuEngine({.memory_bytes = 16 << 20}), neck).value().undecided(), 1);
+}
+
+TEST(SurveyTest, CancellingItGivesEverythingBack) {
+  const auto engine = CpuEngine();
+  v1::SurveyRequest request;
+  *request.mutable_centre() = ToMessage(EndlessFrame(16, 9)).centre();
+  SurveyOrder<v1::SurveyResponse> order = SurveyView(request, {});
+  const auto running = std::make_shared<std::atomic<bool>>();
+  order.on_progress = [running](const v1::SurveyProgress& progress) {
+    *running = *running || progress.reach() > 100'000;
+    running->notify_all();
+  };
+  std::promise<absl::Status> ended;
+  const auto survey = engine->RunSurvey<v1::SurveyResponse>(
+      std::move(order), [&ended](const auto& result) { ended.set_value(result.status()); });
+  running->wait(false);
+  survey->Cancel();
+  EXPECT_TRUE(absl::IsCancelled(ended.get_future().get()));
+  // With one worker, this waits for whatever turn was under way.
+  ASSERT_THAT(RenderOn(*engine, View("0", "0", "1", 1, 1)), IsOk());
+  EXPECT_EQ(engine->activity().open_requests, 0);
+}
+
+}  // namespace
+}  // namespace mandel
