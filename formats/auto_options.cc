@@ -16,6 +16,10 @@ v1::SurveyRequest SurveyRequestFor(const v1::RenderFrameRequest& frame) {
   if (frame.has_bounds()) *survey.mutable_bounds() = frame.bounds();
   survey.set_width(frame.width());
   survey.set_height(frame.height());
+  const v1::Options& options = frame.options();
+  if (options.has_iterations() && !options.iterations_auto()) {
+schema::SetIterations(survey, schema::IterationsOf(options));
+}
   return survey;
 }
 

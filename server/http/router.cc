@@ -178,8 +178,8 @@ absl::StatusOr<Outcome> Router::Get(Route route, const Request& request, const T
                       }};
     }
     case Route::kSurvey: {
-      ASSIGN_OR_RETURN(const v1::RenderFrameRequest frame, ReadCanvas(target));
-      return Then(SurveyView(SurveyRequestFor(frame), limits),
+      ASSIGN_OR_RETURN(const v1::SurveyRequest view, ReadSurvey(target, limits));
+      return Then(SurveyView(view, limits),
                   [](const v1::SurveyResponse& survey) -> Decision {
                     return JsonReply(schema::JsonText(survey));
                   });

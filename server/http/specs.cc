@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "formats/auto_options.h"
 #include "formats/schema.h"
 #include "program/status_macros.h"
 #include "program/values.h"
@@ -86,7 +87,7 @@ absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const T
   const std::vector<std::string_view> zxy = absl::StrSplit(address, absl::MaxSplits('/', 3));
   if (kind == std::end(kFileKinds) || zxy.size() != 3) {
     return FieldError("a tile's path",
-                      "must be /tiles/{z}/{x}/{y} and .png, @2x.png, .u32 or .samples",
+                      "must be /tiles/{z}/{x}/{y} and .png, @2x.png or .u32, or .samples",
                       target.path(), absl::StatusCode::kNotFound);
   }
   v1::RenderTileRequest tile;
@@ -114,7 +115,7 @@ std::string_view ExtensionOf(v1::Format format) {
   return (kind != std::end(kFileKinds) ? kind : kFileKinds)->extension;
 }
 
-absl::StatusOr<v1::RenderFrameRequest> ReadCanvas(const Target& target) {
+absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target, const PlanLimits& limits) {
   v1::RenderFrameRequest frame;
   RETURN_IF_ERROR(ReadView(target, frame));
   const std::string_view size_text = target.Find("size").value_or("1920x1080");
@@ -128,14 +129,14 @@ absl::StatusOr<v1::RenderFrameRequest> ReadCanvas(const Target& target) {
   }
   for (const char* key : {"flip", "width", "height"})
     RETURN_IF_ERROR(Set(frame, key, target.Find(key)));
-  return frame;
-}
-
-absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target, const PlanLimits& limits) {
-  ASSIGN_OR_RETURN(v1::RenderFrameRequest frame, ReadCanvas(target));
   if (target.path().ends_with(".samples")) frame.mutable_options()->set_format(v1::FORMAT_SAMPLES);
   RETURN_IF_ERROR(ReadOptions(target, limits, *frame.mutable_options()));
   return frame;
+}
+
+absl::StatusOr<v1::SurveyRequest> ReadSurvey(const Target& target, const PlanLimits& limits) {
+  ASSIGN_OR_RETURN(const v1::RenderFrameRequest frame, ReadFrame(target, limits));
+  return SurveyRequestFor(frame);
 }
 
 absl::StatusOr<v1::FindMinibrotRequest> ReadSearch(const Target& target) {

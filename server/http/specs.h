@@ -18,10 +18,9 @@ absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const T
 // That of a tile in this format.
 std::string_view ExtensionOf(v1::Format format);
 
-// A frame with no options.
-absl::StatusOr<v1::RenderFrameRequest> ReadCanvas(const Target& target);
 absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target,
                                                  const PlanLimits& limits = {});
+absl::StatusOr<v1::SurveyRequest> ReadSurvey(const Target& target, const PlanLimits& limits = {});
 absl::StatusOr<v1::FindMinibrotRequest> ReadSearch(const Target& target);
 
 }  // namespace mandel::http

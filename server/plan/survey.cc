@@ -25,6 +25,8 @@ constexpr int kFewestPoints = 32;
 constexpr double kMostRoundCost = 0x1p34;
 // So much may stay undecided, and as much again may escape past the limit. The promise is 1 in 500.
 constexpr double kNegligibleShare = 1.0 / 2000;
+// A limit that is given is passed so many times over, so that an ample one gives the usual curve.
+constexpr uint64_t kReachPastGiven = 16;
 // The curve is made for a picture of about so many rows.
 constexpr int kTypicalRows = 540;
 
@@ -63,7 +65,12 @@ absl::StatusOr<Survey> Survey::Create(const v1::SurveyRequest& request, const Pl
   frame.set_width(has_shape ? request.width() : 16);
   frame.set_height(has_shape ? request.height() : 9);
   ASSIGN_OR_RETURN(Geometry view, FrameGeometry(frame));
-  return Survey(std::move(view), limits);
+  Survey survey(std::move(view), limits);
+  if (const uint64_t given = schema::IterationsOf(request); given > 0) {
+    survey.most_limit_ = std::clamp<uint64_t>(kReachPastGiven * std::min(given, kMaxIterationLimit),
+                                              survey.least_limit_, survey.most_limit_);
+  }
+  return survey;
 }
 
 absl::StatusOr<Survey> Survey::Before(const v1::RenderFrameRequest& frame,
@@ -97,8 +104,7 @@ absl::StatusOr<Plan> Survey::NextRound() {
   plan.keeps = Plan::Keeps::kReference;
   // One for all rounds, and then for the frame. It ends by itself once it is long enough.
   if (plan.reference) {
-    plan.reference->limit =
-        std::min<uint64_t>(MostReferenceSteps(view_.neighbourhood), limits_.max_iterations);
+    plan.reference->limit = std::min(MostReferenceSteps(view_.neighbourhood), most_limit_);
   }
   if (!beside_) patch_.sampling = plan.whole.sampling;
   return plan;
@@ -110,6 +116,8 @@ void Survey::Take(std::string_view file, double undecided,
   std::memcpy(counts.data(), file.data(), file.size());
   if (beside_) return Conclude(counts);
   counts_ = std::move(counts);
+  // Those that were undecided last time have run some of the way since.
+  mean_steps_ += (undecided_ + undecided) / 2 * static_cast<double>(limit_ - reach_);
   undecided_ = undecided;
   reach_ = limit_;
   patch_.reference = std::move(reference);
@@ -121,10 +129,11 @@ void Survey::Take(std::string_view file, double undecided,
   if (patch_.reference->view().length >= most_steps)
     most_limit_ = std::min(most_limit_, most_steps);
   cost_per_step_ = kDeepStepCost;
-  const double most_steps_next = MeanSteps() + undecided_ * static_cast<double>(NextLimit());
+  const double most_steps_next = mean_steps_ + undecided_ * static_cast<double>(NextLimit());
   if (kMostPoints * most_steps_next * kDeepStepCost <= kMostRoundCost) return;
   // Skips may make it far cheaper. The slowest to escape and some that did not will tell.
   cost_per_step_ = 0;
+  if (undecided_ > kNegligibleShare) patch_.sampling.limit = NextLimit();
   std::vector<int> order(counts_.size());
   std::iota(order.begin(), order.end(), 0);
   const auto escaped =
@@ -150,13 +159,6 @@ bool Survey::Advance() {
   return true;
 }
 
-// Those that are inside count for nothing.
-double Survey::MeanSteps() const {
-  double sum = 0;
-  for (const double count : counts_) sum += std::isnan(count) ? 0 : count;
-  return sum / static_cast<double>(counts_.size()) + undecided_ * static_cast<double>(limit_);
-}
-
 // Little escapes before the reference ends.
 uint64_t Survey::NextLimit() const {
   const uint64_t length = patch_.reference ? patch_.reference->view().length : 0;
@@ -170,17 +172,16 @@ void Survey::Decide() {
   };
   if (undecided_ > kNegligibleShare && limit_ < most_limit_) {
     const int points =
-        affordable(MeanSteps() + undecided_ * static_cast<double>(NextLimit() - limit_));
+        affordable(mean_steps_ + undecided_ * static_cast<double>(NextLimit() - limit_));
     if (points >= kFewestPoints) {
-      // Scouts stay until they can no longer tell.
-      points_ = std::min(points, points_);
+      points_ = std::min({points, points_, undecided_ > 0.25 ? kScoutPoints : kMostPoints});
       limit_ = NextLimit();
       return;
     }
   }
   const bool has_detail = !std::ranges::all_of(counts_, [](double x) { return std::isnan(x); });
   if (!has_detail && undecided_ > kNegligibleShare) return GiveUp();
-  if (const int points = affordable(MeanSteps()); points >= 2 * points_) {
+  if (const int points = affordable(mean_steps_); points >= 2 * points_) {
     points_ = points;
     return;
   }

@@ -51,7 +51,6 @@ class Survey {
   void Decide();
   void Conclude(const std::vector<double>& neighbours);
   uint64_t LimitThatSuffices() const;
-  double MeanSteps() const;
   uint64_t NextLimit() const;
 
   Geometry view_;
@@ -69,6 +68,7 @@ class Survey {
   std::vector<double> counts_;  // Smooth ones, or NaN.
   double undecided_ = 1;
   uint64_t reach_ = 0;
+  double mean_steps_ = 0;  // Roughly, until a sample has escaped or is known to be inside.
   bool must_decide_ = false;
   std::vector<Effort> efforts_;  // Still to be followed.
   double cost_per_step_ = 1;

@@ -26,6 +26,7 @@ Measurement OverViews(const std::string& name, const Names& views,
             double logs = 0;
             for (const char* view : views) {
               FrameSpec frame = NamedView(view, Format::kPng);
+              frame.options = {};
               frame.width = 1920;
               frame.height = 1080;
               const auto engine = CpuEngine();
@@ -70,7 +71,8 @@ Row RestyleRow() {
 }  // namespace
 
 Rows PictureRows() {
-  const auto survey = [](Engine& engine, const FrameSpec& frame) {
+  const auto survey = [](Engine& engine, FrameSpec frame) {
+ frame.options = {};
     ABSL_CHECK_OK(SurveyOn(engine, frame));
   };
   return {{.title = "Pictures: deep views, the survey / the 1920×1080 frame",

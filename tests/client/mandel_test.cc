@@ -118,7 +118,7 @@ TEST_F(MandelTest, BadUsageExitsWith2AndNamesItsCause) {
       {kFrame + "-o out --iterations 1e30", "--iterations must be"},
       {kFrame + "-o out --region 1,2,3", "--region must be"},
       {kFrame + "-o out --timeout 0", "--timeout must be"},
-      {kFrame + "-o out --format '\x1b[2J'", R"(png, png8, counts, not "\x1b[2J")"},
+      {kFrame + "-o out --format '\x1b[2J'", R"(counts, samples, png16, not "\x1b[2J")"},
       {kFrame + "-o out --re '\xff'", R"(re must be UTF-8 text, not "\xff")"},
       {kFrame + "-o out " + std::string(1000, 'a'), '"' + std::string(64, 'a') + "\"..."},
   };

@@ -149,7 +149,7 @@ TEST_F(FromTest, FindSavesTheViewThatItPrints) {
   ASSERT_THAT(found, Exits(0, ""));
   const size_t start = found.out.find("frame --re");
   ExpectSameFile(found.out.substr(start, found.out.find(" -o ") - start) + " --size 32",
-                 "frame --from place.kfr --size 32");
+                 "frame --from place.kfr --auto --size 32");
   const std::string saved = folder_.Read("place.kfr");
   EXPECT_THAT(Run("mandel find --re 1 --im 1 --radius 0.1 -o place.kfr"), Exits(1, "no minibrot"));
   EXPECT_EQ(folder_.Read("place.kfr"), saved);

@@ -158,7 +158,7 @@ TEST_F(OutputsTest, ADeepPictureIsAutoInWhateverItWasNotGiven) {
 }
 
 TEST_F(OutputsTest, ABlackPictureComesWithAWord) {
-  const std::string neck = "mandel frame --re -0.75 --im 1e-4 --radius 1e-9 --size 8 -o a.png";
+  const std::string neck = "mandel frame --re -0.75 --im 1e-4 --radius 2e-10 --size 8 -o a.png";
   EXPECT_THAT(Run(neck), Exits(0, "try --auto"));
   EXPECT_EQ(Run(neck + " --auto").err, "");
   EXPECT_THAT(Run("mandel frame --re 0 --im 0 --radius 1e-20 --size 8 -o a.png"),

@@ -35,6 +35,7 @@ TEST(SurveyTest, EveryReferenceViewIsNeitherBlackNorFlatNorNoisy) {
     FrameSpec frame = std::get<FrameSpec>(view.request);
     frame.width = 720;
     frame.height = 540;
+    frame.options = {};
     const v1::SurveyResponse survey = SurveyOf(frame);
     const Curve curve = ParseCurve(survey.curve()).value();
     const uint64_t limit = schema::IterationsOf(survey);
@@ -67,6 +68,7 @@ TEST(SurveyTest, EveryReferenceViewIsNeitherBlackNorFlatNorNoisy) {
 
 TEST(SurveyTest, ItDependsOnTheViewAndItsShapeAlone) {
   FrameSpec frame = std::get<FrameSpec>(oracle::FindCase("e50").request);
+  frame.options = {};
   frame.width = 480;
   frame.height = 270;
   const std::string first = SurveyOf(frame).SerializeAsString();
@@ -98,6 +100,7 @@ TEST(SurveyTest, ItSaysWhenTheServersLimitsStopIt) {
   const v1::SurveyResponse capped = SurveyOf(neck, {.max_iterations = 100'000});
   EXPECT_EQ(capped.undecided(), 1);
   EXPECT_EQ(capped.reach(), 100'000U);
+  EXPECT_EQ(SurveyOf(View("-0.75", "1e-9", "1e-30", 16, 9, {.iterations = 5000})).reach(), 80'000U);
   EXPECT_EQ(SurveyOn(*CpuEngine({.memory_bytes = 16 << 20}), neck).value().undecided(), 1);
 }
 

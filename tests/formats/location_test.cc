@@ -201,7 +201,7 @@ TEST(PngRecordTest, BoundsAndTilesAlsoGiveACentreAndBadRecordsACause) {
        {Replaced(tile, R"("5")", R"("8")"), "tile.x must be"},
        {Replaced(tile, ":3,", ":4000000000,"), "tile.z must be"},
        {Replaced(kFrameRecord, ":4,", ":-4,"), "frame.width must be"},
-       {R"({"version":2,"scene":[]})", "a newer Mandel made it. Its record has version 2"},
+       {R"({"version":3,"scene":[]})", "a newer Mandel made it. Its record has version 3"},
        {Replaced(kFrameRecord, R"("offset")", R"("formula")"), R"(has "options.formula", which)"},
        {Replaced(kFrameRecord, R"("flip")", R"("turn":{"by":3},"flip")"), "frame.turn.by"},
        {Replaced(kFrameRecord, R"("flip")", R"("turn":{},"flip")"), "frame.turn"},
@@ -277,7 +277,7 @@ TEST_F(LoadTest, NamesTheCause) {
   EXPECT_THAT(Summary(Load("a.png", png_.substr(0, 33) + png_.substr(png_.find("IDAT") - 4))),
               HasSubstr("Mandel did not make it"));
   EXPECT_THAT(Summary(Load("a.png", kKfr)), HasSubstr("it is not a PNG"));
-  EXPECT_THAT(Summary(Load("a.txt", kKfr)), HasSubstr("it is not a .kfr, a .f3.toml or a PNG"));
+  EXPECT_THAT(Summary(Load("a.txt", kKfr)), HasSubstr("it is not a .kfr, a .f3.toml, an .exr or a PNG"));
   EXPECT_EQ(Summary(LoadLocation("absent.kfr")),
             R"(cannot read "absent.kfr": No such file or directory)");
   EXPECT_THAT(Summary(LoadLocation(folder_.Path(""))), HasSubstr("Is a directory"));

@@ -172,7 +172,7 @@ def test_a_zoom_says_that_its_server_has_frozen_and_goes_on_when_it_thaws(tmp_pa
 
 
 def test_a_frame_with_auto_is_the_one_that_its_survey_names(tmp_path: Path) -> None:
-    view = "re=-0.75&im=1e-4&radius=1e-9&size=32x18"
+    view = "re=-0.75&im=1e-4&radius=1e-11&size=32x18"
     with operating(tmp_path) as server, server.channel() as channel:
         survey = json.loads(server.get(f"/survey.json?{view}").body)
         assert 31_416 < survey["iterations"] < 70_000
@@ -183,7 +183,7 @@ def test_a_frame_with_auto_is_the_one_that_its_survey_names(tmp_path: Path) -> N
         assert len(server.get(f"/frame.samples?{view}&iterations=auto").body) == 32 * 18 * 24
 
         stub = pb_grpc.RendererStub(channel)
-        centre = pb.Centre(re="-0.75", im="1e-4", radius="1e-9")
+        centre = pb.Centre(re="-0.75", im="1e-4", radius="1e-11")
         assert stub.Survey(pb.SurveyRequest(centre=centre)).curve == survey["curve"]
         asked = pb.Options(iterations_auto=True, curve="auto")
         request = pb.RenderFrameRequest(centre=centre, width=32, height=18, options=asked)

@@ -1,5 +1,6 @@
 """This build does all that the release did, and opens all that it stored."""
 
+import re
 import shutil
 import statistics
 from collections.abc import Iterator
@@ -22,12 +23,22 @@ def build() -> Iterator[Build]:
         yield build
 
 
+def has_more_choices(refusal: str, facts: set[str]) -> bool:
+    """Whether a refusal is among the facts, with further values at the end of those it allows."""
+    parts = re.fullmatch(r'(.* must be .*)((?:, not|; got) ".*")', refusal)
+    if not parts:
+        return False
+    pattern = re.escape(parts[1]) + r"(, (or )?[\w.]+)+" + re.escape(parts[2])
+    return any(re.fullmatch(pattern, fact) for fact in facts)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_released_fact_holds(build: Build, kind: str) -> None:
     lines = (line.split(" | ", 1) for line in (HERE / "facts.txt").read_text().splitlines())
     released = {fact for its_kind, fact in lines if its_kind == kind}
     assert released
-    assert sorted(released - set(KINDS[kind](build))) == []
+    facts = set(KINDS[kind](build))
+    assert [fact for fact in sorted(released - facts) if not has_more_choices(fact, facts)] == []
 
 
 @pytest.mark.parametrize("name", ["tile", "bounds", "region", "frames/frame-000002"])

@@ -322,7 +322,7 @@ describe("The viewer", () => {
   });
 
   it("fits the colours to a deep view, and its link shows the same picture again", async () => {
-    await viewer.open("#re=-0.743643887037158704752&im=0.131825904205311970493&radius=1e-16");
+    await viewer.open("#re=0&im=1&radius=1e-20");
     const link = await viewer.link();
     assert.match(link.curve, /^[\d.]+:/);
     await viewer.open(fragmentOf(link));

@@ -131,7 +131,7 @@ describe("A faulty file", () => {
       ["GIF89a", /is not a PNG/],
       [png(), /holds no Mandel view/],
       [png(chunk("iCCP", "x".repeat(HEAD_BYTES)), recordOf({ tile: TILE })), /no Mandel view/],
-      [pngOf({ version: 2, tile: TILE }), /newer Mandel.*version 2/],
+      [pngOf({ version: 3, tile: TILE }), /newer Mandel.*version 3/],
       [pngOf({ version: "1", tile: TILE }), /no known version/],
       [png(chunk("tEXt", "mandel\0{")), /not JSON/],
       [png(chunk("tEXt", "mandel\0null")), /no known version/],
