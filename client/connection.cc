@@ -92,7 +92,7 @@ class AttemptContext : public grpc::ClientContext {
 
 absl::StatusOr<v1::RenderTileResponse> Checked(const v1::RenderTileRequest& request,
                                                absl::StatusOr<v1::RenderTileResponse> reply) {
-  if (!reply.ok()) return reply;
+  if (!reply.ok()) return ExplainRefusal(request.options(), reply.status());
   if (absl::Status status = CheckEcho(request.options(), reply->options()); !status.ok())
     return status;
   return reply;
@@ -345,7 +345,7 @@ absl::StatusOr<v1::RenderInfo> Connection::RenderFrame(const v1::RenderFrameRequ
     if (attempt.status.ok()) info = reader.Finish();
     return attempt;
   });
-  if (!status.ok()) return status;
+  if (!status.ok()) return ExplainRefusal(request.options(), status);
   return info;
 }
 

@@ -1,7 +1,10 @@
 #include "client/echo.h"
 
+#include <string>
 #include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
 namespace mandel::client_internal {
@@ -23,6 +26,20 @@ absl::Status CheckEcho(const v1::Options& asked, const v1::Options& echoed) {
   if (newer.field_count() <= reflection.GetUnknownFields(echoed).field_count())
     return absl::OkStatus();
   return dropped("with the number ", newer.field(0).number());
+}
+
+absl::Status ExplainRefusal(const v1::Options& asked, const absl::Status& status) {
+  const auto lacks = [&status](const char* option, int choice) {
+    return absl::IsInvalidArgument(status) && absl::StartsWith(status.message(), option) &&
+           absl::EndsWith(status.message(), absl::StrCat("got \"", choice, "\""));
+  };
+  std::string name;
+  if (lacks("format must", asked.format())) name = v1::Format_Name(asked.format());
+  if (lacks("shading must", asked.shading())) name = v1::Shading_Name(asked.shading());
+  if (name.empty()) return status;
+  name[name.find('_')] = ' ';
+  return absl::UnimplementedError(absl::StrCat("the server is too old to know the ",
+                                               absl::AsciiStrToLower(name), ". Upgrade it"));
 }
 
 }  // namespace mandel::client_internal

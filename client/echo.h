@@ -11,6 +11,9 @@ namespace mandel::client_internal {
 // UNIMPLEMENTED, with the option's name, if a reply shows that the server has dropped one.
 absl::Status CheckEcho(const v1::Options& asked, const v1::Options& echoed);
 
+// An older server refuses a newer format or shading by its number. This gives the name instead.
+absl::Status ExplainRefusal(const v1::Options& asked, const absl::Status& status);
+
 }  // namespace mandel::client_internal
 
 #endif  // MANDEL_CLIENT_ECHO_H_

@@ -18,8 +18,8 @@ v1::SurveyRequest SurveyRequestFor(const v1::RenderFrameRequest& frame) {
   survey.set_height(frame.height());
   const v1::Options& options = frame.options();
   if (options.has_iterations() && !options.iterations_auto()) {
-schema::SetIterations(survey, schema::IterationsOf(options));
-}
+    schema::SetIterations(survey, schema::IterationsOf(options));
+  }
   return survey;
 }
 

@@ -20,10 +20,15 @@ bool IsDeep(const v1::RenderFrameRequest& frame) {
   const auto value = [](const std::string& text) {
     return ParseDecimal(text).value_or(Decimal()).value;
   };
-  const mpq_class radius = frame.has_bounds()
-                               ? (value(frame.bounds().top()) - value(frame.bounds().bottom())) / 2
-                               : value(frame.centre().radius());
-  return radius > 0 && radius < value("1e-10");
+  if (!frame.has_bounds()) {
+    const mpq_class radius = value(frame.centre().radius());
+    return radius > 0 && radius < value("1e-10");
+  }
+  const v1::Bounds& bounds = frame.bounds();
+  const mpq_class radius = (value(bounds.top()) - value(bounds.bottom())) / 2;
+  // A long strip is not deep, however thin it is.
+  return radius > 0 && radius < value("1e-10") &&
+         value(bounds.right()) - value(bounds.left()) < value("1e-5");
 }
 
 }  // namespace

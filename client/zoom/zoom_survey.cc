@@ -19,9 +19,12 @@ constexpr int64_t kHalvingsPerSurvey = 2;
 // Each adds a knot, and the deepest all of its own.
 constexpr int64_t kMostSurveys = 200;
 
-// Over most of its view.
+// Where nearly all of its view has been passed.
+const CurveKnot& EndOfBulk(const Curve& curve) { return curve[curve.size() * 6 / 7]; }
+
+// The steeper start alone would make filaments flicker.
 double TurnsPerCount(const Curve& curve) {
-  const CurveKnot& end = curve[curve.size() * 2 / 3];
+  const CurveKnot& end = EndOfBulk(curve);
   return (end.turns - curve.front().turns) / (end.count - curve.front().count);
 }
 
@@ -46,8 +49,9 @@ absl::StatusOr<v1::SurveyResponse> SurveyZoom(
     whole.set_inside(std::min(whole.inside(), view.inside()));
     schema::SetIterations(whole, std::max(schema::IterationsOf(whole), schema::IterationsOf(view)));
     ASSIGN_OR_RETURN(const Curve own, ParseCurve(view.curve()));
-    if (view.inside() + view.undecided() > 0.999) continue;
-    if (curve.empty()) curve = own;
+    if (own.size() < 3) continue;  // It has no detail.
+    // A zoom that ends off the set has its highest counts on the way.
+    if (curve.empty() || EndOfBulk(own).count > curve.back().count) curve = own;
     const double counts = curve.front().count - own.front().count;
     if (counts <= 0) continue;
     const double turns = std::floor(counts * TurnsPerCount(own) * 10'000) / 10'000;

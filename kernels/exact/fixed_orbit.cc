@@ -92,16 +92,17 @@ void FixedOrbit::Square(Size n, Partner* partner) {
   re_.negative = limbs::Distance(difference, re, im, n);
   mp_limb_t* const wholes = difference + size_;
   const auto find_im = [&] { limbs::Multiply(im, re, im, kWholeBits + 1, wholes, n); };
-  const auto find_re = [&] {
-    limbs::Multiply(sum, sum, difference, kWholeBits, wholes + 2 * size_, n);
+  const auto find_re = [&](mp_limb_t* product) {
+    limbs::Multiply(product, sum, difference, kWholeBits, wholes + 2 * size_, n);
   };
   if (std::is_integral_v<Size> && partner != nullptr) {
-    partner->Both(find_im, find_re);
+    // The other product is still reading re.
+    partner->Both(find_im, [&] { find_re(sum); });
+    std::copy_n(sum, mp_size_t{n}, re);
   } else {
     find_im();
-    find_re();
+    find_re(re);
   }
-  std::copy_n(sum, mp_size_t{n}, re);
   Add(c_re_, re_, n);
   Add(c_im_, im_, n);
 }

@@ -31,7 +31,7 @@ struct SurveyRun : std::enable_shared_from_this<SurveyRun> {
       Hold(nullptr);
       piece->ok()
           ? survey->Take(std::exchange(file, {}), (*piece)->report->undecided, (*piece)->reference)
-          : survey->GiveUp();
+          : survey->NoteRefusal();
     }
     if (!survey->Advance()) return false;
     if (survey->result()) {

@@ -179,10 +179,9 @@ absl::StatusOr<Outcome> Router::Get(Route route, const Request& request, const T
     }
     case Route::kSurvey: {
       ASSIGN_OR_RETURN(const v1::SurveyRequest view, ReadSurvey(target, limits));
-      return Then(SurveyView(view, limits),
-                  [](const v1::SurveyResponse& survey) -> Decision {
-                    return JsonReply(schema::JsonText(survey));
-                  });
+      return Then(SurveyView(view, limits), [](const v1::SurveyResponse& survey) -> Decision {
+        return JsonReply(schema::JsonText(survey));
+      });
     }
     case Route::kProgress:
       return JsonReply(board_.Json(token, target.Find("watch").value_or("")));

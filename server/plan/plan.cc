@@ -91,9 +91,11 @@ absl::StatusOr<Plan> PlanView(const Geometry& geometry, std::string_view depth_f
   if (!plan.palette && sampling.smooth && samples_accuracy == Accuracy::kSmoothCounts) {
     sampling.finer_bits = kSmoothCountBits;
   }
+  // A strip that is too thin for perturbation has far more bits than it needs along its length.
+  const bool is_strip = FloorLog2(geometry.neighbourhood.radius) + depth_bits >= kMaxSpreadBits;
   sampling.number_type =
-      ChooseNumberType(depth_bits + sampling.finer_bits, static_cast<int64_t>(sampling.limit),
-                       geometry.neighbourhood);
+      ChooseNumberType(depth_bits + (is_strip ? 0 : sampling.finer_bits),
+                       static_cast<int64_t>(sampling.limit), geometry.neighbourhood);
   if (sampling.number_type == NumberType::kPerturbation) {
     RETURN_IF_ERROR(PlanPerturbation(geometry, depth_bits, plan));
     return plan;

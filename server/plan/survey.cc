@@ -32,7 +32,7 @@ constexpr int kTypicalRows = 540;
 
 // Deeper places have longer periods. At a cusp, an orbit would go on for ever.
 uint64_t MostReferenceSteps(const Disc& around) {
-  const int64_t depth_bits = std::max<int64_t>(-FloorLog2(around.radius), 128);
+  const int64_t depth_bits = std::max<int64_t>(-FloorLog2(around.radius), 32);
   return std::min<uint64_t>(depth_bits << 20, ReferenceSpec::kMostSteps);
 }
 
@@ -41,10 +41,17 @@ Geometry Resampled(Geometry view, int points) {
   const mpq_class width = view.re.step * view.rect.width;
   const mpq_class height = view.im.step * view.rect.height;
   const double shape = RoundToDouble(std::clamp<mpq_class>(-height / width, 1e-6, 1e6));
-  const int rows = 2 * std::clamp(static_cast<int>(std::sqrt(points * shape) / 2), 1, points / 4);
-  view.rect = {0, 0, points / rows, rows};
-  view.re.step = width / view.rect.width;
-  view.im.step = height / rows;
+  const int rows = 2 * std::max(static_cast<int>(std::sqrt(points * shape) / 2), 1);
+  view.rect = {0, 0, points / std::min(rows, points), std::min(rows, points)};
+  if (shape * points < 0.01) view.rect = {0, 0, points, 1};
+  const mpq_class re_step = width / view.rect.width;
+  const mpq_class im_step = height / view.rect.height;
+  // A strip becomes one line of square pixels along its middle, or they might be too thin to
+  // render.
+  view.re.step = view.rect.width == 1 ? mpq_class(-im_step) : re_step;
+  view.im.step = view.rect.height == 1 ? mpq_class(-re_step) : im_step;
+  view.re.edge += (re_step - view.re.step) / 2;
+  view.im.edge += (im_step - view.im.step) / 2;
   return view;
 }
 
@@ -146,7 +153,12 @@ void Survey::Take(std::string_view file, double undecided,
   for (size_t i = others / 8; i < others; i += others / 4 + 1) follow(order[i]);
 }
 
-void Survey::GiveUp() { Conclude(counts_); }
+void Survey::NoteRefusal() {
+  // A shorter reference may still fit.
+  const uint64_t steps = std::min(MostReferenceSteps(view_.neighbourhood), most_limit_);
+  if (steps <= limit_) return Conclude(counts_);
+  most_limit_ = std::max(steps / 4, limit_);
+}
 
 bool Survey::Advance() {
   if (!efforts_.empty()) {
@@ -180,12 +192,12 @@ void Survey::Decide() {
     }
   }
   const bool has_detail = !std::ranges::all_of(counts_, [](double x) { return std::isnan(x); });
-  if (!has_detail && undecided_ > kNegligibleShare) return GiveUp();
+  if (!has_detail && undecided_ > kNegligibleShare) return Conclude(counts_);
   if (const int points = affordable(mean_steps_); points >= 2 * points_) {
     points_ = points;
     return;
   }
-  if (!has_detail) return GiveUp();
+  if (!has_detail) return Conclude(counts_);
   beside_ = true;
   limit_ = std::min(limit_, LimitThatSuffices());
 }
@@ -199,7 +211,7 @@ uint64_t Survey::LimitThatSuffices() const {
   const auto last = escaped.begin() + static_cast<ptrdiff_t>(std::min(spared, escaped.size() - 1));
   std::ranges::nth_element(escaped, last, std::greater());
   // Few points say little of the rarest counts, which fall off about as 1/n.
-  const double margin = std::clamp(1000 / points, 1.25, 4.0);
+  const double margin = std::max(1000 / points, 1.25);
   return std::clamp<uint64_t>(RoundedLimit(*last * margin), least_limit_, limits_.max_iterations);
 }
 

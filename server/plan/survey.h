@@ -40,7 +40,7 @@ class Survey {
   absl::StatusOr<Plan> NextRound();
   void Take(std::string_view file, double undecided, std::shared_ptr<const Reference> reference);
   // For a round that is more than the server can ever hold.
-  void GiveUp();
+  void NoteRefusal();
 
   // Of the present round.
   uint64_t limit() const { return limit_; }

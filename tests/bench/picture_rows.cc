@@ -72,7 +72,7 @@ Row RestyleRow() {
 
 Rows PictureRows() {
   const auto survey = [](Engine& engine, FrameSpec frame) {
- frame.options = {};
+    frame.options = {};
     ABSL_CHECK_OK(SurveyOn(engine, frame));
   };
   return {{.title = "Pictures: deep views, the survey / the 1920×1080 frame",

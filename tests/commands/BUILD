@@ -51,6 +51,7 @@ cc_test(
         ":rig",
         "//client/spread",
         "//client/zoom",
+        "//formats",
         "//formats/location",
         "//formats/png",
         "@conda//:absl",

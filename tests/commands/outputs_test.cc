@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/log/absl_check.h"
+#include "formats/curve.h"
 #include "formats/location/from_disk.h"
 #include "gmock/gmock.h"
 #include "tests/commands/relay.h"
@@ -170,6 +171,25 @@ TEST_F(OutputsTest, AServerWithNoSurveyStillMakesADeepPictureButNotAnAutoOne) {
   EXPECT_THAT(Run("mandel frame -o a.png" + kDepths, released.address()), Exits(0, "too old"));
   EXPECT_NE(Run("mandel frame --auto -o b.png" + kDepths, released.address()).status, 0);
   EXPECT_THAT(folder_.Names(), testing::ElementsAre("a.png"));
+}
+
+TEST_F(OutputsTest, AZoomThatEndsOffTheSetHasTheColoursOfItsDetail) {
+  ASSERT_THAT(
+      Run("mandel zoom --re -0.16 --im 1.0405 --radius 1e-12 --size 16x9 --frames 12 -o a/"),
+      Exits(0, ""));
+  const Curve curve = ParseCurve(OptionsIn(FramePath("a", 1))["curve"]).value();
+  const auto filaments = std::ranges::lower_bound(curve, 30, {}, &CurveKnot::count);
+  ASSERT_NE(filaments, curve.end());
+  EXPECT_THAT(curve.back().turns - filaments[-1].turns,
+              testing::AllOf(testing::Gt(0.3), testing::Lt(3)));
+  EXPECT_LT(filaments->count, 100);
+}
+
+TEST_F(OutputsTest, AServerThatLacksAChoiceIsSaidToBeTooOld) {
+  const FakeServer released(FakeServer::Fail(
+      absl::InvalidArgumentError("format must be png, png8 or counts; got \"4\"")));
+  EXPECT_THAT(Run("mandel frame -o a.npy" + kShore, released.address()).err,
+              HasSubstr("too old to know the format samples"));
 }
 
 TEST_F(OutputsTest, ADeepZoomHasOneCurveAndAFolderGoesOnAsItBegan) {

@@ -23,7 +23,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 constexpr int kFrames = 12;
-const std::string kZoom = "mandel zoom --re 0 --im 1 --radius 1e-20 --frames 12 --size 32x18 --period 512 ";
+const std::string kZoom =
+    "mandel zoom --re 0 --im 1 --radius 1e-20 --frames 12 --size 32x18 --period 512 ";
 
 mpq_class ValueOf(const std::string& text) { return ParseDecimal(text)->value; }
 
@@ -89,9 +90,10 @@ TEST_F(ZoomTest, TheDocumentedCommandGivesTheTenRedGrapesViews) {
 }
 
 TEST_F(ZoomTest, EveryFrameHasTheOptionsOfTheDeepest) {
-  ASSERT_THAT(Run("mandel frame --re 0 --im 1 --radius 1e-20 --size 32x18 --period 512 -o deepest.png && " +
-                  kZoom + "-o in && " + kZoom + "--start-radius 1e-20 --radius 1.5 -o out"),
-              Exits(0, ""));
+  ASSERT_THAT(
+      Run("mandel frame --re 0 --im 1 --radius 1e-20 --size 32x18 --period 512 -o deepest.png && " +
+          kZoom + "-o in && " + kZoom + "--start-radius 1e-20 --radius 1.5 -o out"),
+      Exits(0, ""));
   const auto options = location::ReadPng(folder_.Read("deepest.png"))->options;
   for (int number = 1; number <= kFrames; ++number) {
     EXPECT_EQ(Record("in", number).options, options);

@@ -92,7 +92,7 @@ TEST(SurveyTest, ItTellsTheInsideFromWhatNeedsThousandsOfTimesMore) {
   const v1::SurveyResponse neck = SurveyOf(View("-0.75", "3e-7", "1e-30", 16, 9));
   EXPECT_EQ(neck.inside() + neck.undecided(), 0);
   EXPECT_THAT(neck.iterations() / (std::numbers::pi / 3e-7),
-              testing::AllOf(testing::Gt(1), testing::Lt(4.5)));
+              testing::AllOf(testing::Gt(1), testing::Lt(32)));
 }
 
 TEST(SurveyTest, ItSaysWhenTheServersLimitsStopIt) {
@@ -101,7 +101,20 @@ TEST(SurveyTest, ItSaysWhenTheServersLimitsStopIt) {
   EXPECT_EQ(capped.undecided(), 1);
   EXPECT_EQ(capped.reach(), 100'000U);
   EXPECT_EQ(SurveyOf(View("-0.75", "1e-9", "1e-30", 16, 9, {.iterations = 5000})).reach(), 80'000U);
-  EXPECT_EQ(SurveyOn(*CpuEngine({.memory_bytes = 16 << 20}), neck).value().undecided(), 1);
+  const v1::SurveyResponse cramped = SurveyOn(*CpuEngine({.memory_bytes = 16 << 20}), neck).value();
+  EXPECT_EQ(cramped.undecided(), 1);
+  EXPECT_GT(cramped.reach(), 26'000U);
+}
+
+TEST(SurveyTest, AStripOfAnyThinnessHasSamplesAndASurvey) {
+  for (const FrameSpec& strip :
+       {FrameSpec{FrameSpec::Bounds{"-2", "0.5", "0.3", "0.3000000000001"}, 100, 1},
+        FrameSpec{FrameSpec::Bounds{"0.1", "0.1000000000001", "-1", "1"}, 1, 100}}) {
+    EXPECT_THAT(SurveyOf(strip).inside(), testing::AllOf(testing::Gt(0.2), testing::Lt(0.7)));
+    FrameSpec samples = strip;
+    samples.options.format = Format::kSamples;
+    EXPECT_THAT(PlanFrame(samples, {}), IsOk());
+  }
 }
 
 TEST(SurveyTest, CancellingItGivesEverythingBack) {

@@ -277,7 +277,8 @@ TEST_F(LoadTest, NamesTheCause) {
   EXPECT_THAT(Summary(Load("a.png", png_.substr(0, 33) + png_.substr(png_.find("IDAT") - 4))),
               HasSubstr("Mandel did not make it"));
   EXPECT_THAT(Summary(Load("a.png", kKfr)), HasSubstr("it is not a PNG"));
-  EXPECT_THAT(Summary(Load("a.txt", kKfr)), HasSubstr("it is not a .kfr, a .f3.toml, an .exr or a PNG"));
+  EXPECT_THAT(Summary(Load("a.txt", kKfr)),
+              HasSubstr("it is not a .kfr, a .f3.toml, an .exr or a PNG"));
   EXPECT_EQ(Summary(LoadLocation("absent.kfr")),
             R"(cannot read "absent.kfr": No such file or directory)");
   EXPECT_THAT(Summary(LoadLocation(folder_.Path(""))), HasSubstr("Is a directory"));

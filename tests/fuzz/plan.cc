@@ -4,8 +4,8 @@
 #include "server/plan/plan.h"
 
 #include <cmath>
-#include <map>
 #include <cstring>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/numbers.h"
@@ -194,7 +194,8 @@ absl::Status CheckRecord(const Plan& plan) {
   const absl::StatusOr<Plan> again = PlanOf(recorded);
   REQUIRE(again.ok() && again->record == plan.record);
   REQUIRE(again->reference == plan.reference);
-  REQUIRE(!plan.palette || std::memcmp(again->Colours().get(), plan.Colours().get(), sizeof(ColourTable)) == 0);
+  REQUIRE(!plan.palette ||
+          std::memcmp(again->Colours().get(), plan.Colours().get(), sizeof(ColourTable)) == 0);
   const Wave& wave = plan.whole.paint.waves[0];
   const Wave& same = again->whole.paint.waves[0];
   REQUIRE(same.start == wave.start && same.coarse_rate == wave.coarse_rate);

@@ -7,7 +7,7 @@ import { isGradient, type Options } from "../view/options.ts";
 import type { View } from "../view/view.ts";
 
 /** Colours serve while they take between these multiples of the turns that the survey would. */
-const FLATTEST = 0.2;
+const FLATTEST = 0.25;
 const NOISIEST = 2;
 
 /** The survey's curve if the present colours do not serve, shifted to keep the middle count's. */
