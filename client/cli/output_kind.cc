@@ -83,7 +83,7 @@ absl::StatusOr<v1::Options> OptionsForOutput(const std::string& path, OptionArgu
     arguments.options.set_format(kind->format);
     arguments.given.insert("--format");
   }
-  ASSIGN_OR_RETURN(const v1::Options options, ResolveOptions(arguments, view.options));
+  ASSIGN_OR_RETURN(v1::Options options, ResolveOptions(arguments, view.options));
   const v1::Format family = FamilyOf(options.format());
   if (kind != nullptr && kind->format != family) {
     const std::string clash =

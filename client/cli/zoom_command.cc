@@ -102,7 +102,7 @@ absl::StatusOr<Zoom::Options> Plan(const ZoomArguments& arguments) {
 
 // A folder that has been begun goes on as it was, even if that was before there was any `auto`.
 absl::StatusOr<v1::Options> DefaultsFor(const v1::RenderFrameRequest& frame, const Output& output) {
-  const v1::Options deep = WithDeepDefaults(frame);
+  v1::Options deep = WithDeepDefaults(frame);
   const std::optional<location::Location> begun =
       output.is_film || !NeedsSurvey(deep) ? std::nullopt : FrameFolder::AnyFrame(output.path);
   if (!begun) return deep;

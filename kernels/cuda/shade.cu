@@ -64,7 +64,8 @@ __device__ __forceinline__ void WriteAverage(const Batch::Entry& entry, const Le
                          scalar::WordOf(levels.blue), pixel);
 }
 
-__global__ void __launch_bounds__(kBlockThreads)
+// With no number of blocks, the compiler aims for more at a time, and spills a register.
+__global__ void __launch_bounds__(kBlockThreads, 4)
     FlatKernel(const __grid_constant__ Batch batch, const std::byte* __restrict__ orbits,
                const uint32_t* __restrict__ counts, const float* __restrict__ fractions,
                const ColourTable* __restrict__ tables, uint8_t* __restrict__ pixels) {

@@ -40,13 +40,14 @@ std::optional<Network> NetworkOf(const std::string& address) {
 
 bool IsIn(const std::vector<Network>& networks, const std::string& address) {
   const std::optional<Network> own = NetworkOf(address);
-  return own && std::ranges::any_of(networks, [&own](const Network& network) {
-           for (int bit = 0; bit < network.bits; ++bit) {
-             const int differing = own->start[bit / 8] ^ network.start[bit / 8];
-             if ((differing & (0x80 >> bit % 8)) != 0) return false;
-           }
-           return true;
-         });
+  if (!own) return false;
+  return std::ranges::any_of(networks, [&own](const Network& network) {
+    for (int bit = 0; bit < network.bits; ++bit) {
+      const int differing = own->start[bit / 8] ^ network.start[bit / 8];
+      if ((differing & (0x80 >> bit % 8)) != 0) return false;
+    }
+    return true;
+  });
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "client/spread/in_order.h"
 #include "client/spread/replicas.h"
 #include "gmock/gmock.h"
@@ -87,9 +88,10 @@ TEST_F(SplitTest, SamplesAndSixteenBitsJoinToo) {
   const std::string frame = "mandel frame --re 0 --im 1 --radius 1e-3 --size 1100x1000 --auto ";
   for (const std::string output : {"exr", "npy --channels smooth", "png --format png16"}) {
     const std::string extension = output.substr(0, 3);
-    ASSERT_THAT(Run(frame + "-o one." + output), Exits(0, ""));
+    ASSERT_THAT(Run(absl::StrCat(frame, "-o one.", output)), Exits(0, ""));
     const auto other = StartServer();
-    ASSERT_THAT(Run(frame + "-o two." + output, address() + "," + other->address()), Exits(0, ""));
+    ASSERT_THAT(Run(absl::StrCat(frame, "-o two.", output), address() + "," + other->address()),
+                Exits(0, ""));
     EXPECT_TRUE(extension == "png"
                     ? Decode("one.png").words == Decode("two.png").words
                     : folder_.Read("one." + extension) == folder_.Read("two." + extension));

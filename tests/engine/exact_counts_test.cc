@@ -51,7 +51,8 @@ FrameSpec ZoomAtRandom(const FrameSpec& start, int levels, std::mt19937& random)
     if (peaks.empty()) return ZoomAtRandom(start, levels, random);
     std::ranges::stable_sort(peaks, {}, [&](int i) { return counts[i]; });
     const int pick = peaks[random() % (level < 3 ? peaks.size() : peaks.size() / 2 + 1)];
-    frame = oracle::ZoomedIn(frame, pick % kSide, pick / kSide, 2);
+    const auto [row, column] = std::div(pick, kSide);
+    frame = oracle::ZoomedIn(frame, column, row, 2);
   }
   return frame;
 }

@@ -3,8 +3,9 @@
 
 #include "server/plan/plan.h"
 
+#include <array>
+#include <bit>
 #include <cmath>
-#include <cstring>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -194,8 +195,10 @@ absl::Status CheckRecord(const Plan& plan) {
   const absl::StatusOr<Plan> again = PlanOf(recorded);
   REQUIRE(again.ok() && again->record == plan.record);
   REQUIRE(again->reference == plan.reference);
-  REQUIRE(!plan.palette ||
-          std::memcmp(again->Colours().get(), plan.Colours().get(), sizeof(ColourTable)) == 0);
+  const auto bytes_of = [](const ColourTable& table) {
+    return std::bit_cast<std::array<std::byte, sizeof table>>(table);
+  };
+  REQUIRE(!plan.palette || bytes_of(*again->Colours()) == bytes_of(*plan.Colours()));
   const Wave& wave = plan.whole.paint.waves[0];
   const Wave& same = again->whole.paint.waves[0];
   REQUIRE(same.start == wave.start && same.coarse_rate == wave.coarse_rate);

@@ -149,7 +149,8 @@ def test_the_timeout_holds_for_a_pipe_that_nobody_reads(tmp_path: Path, output: 
         with subprocess.Popen(command, cwd=tmp_path, stdout=pipe, stderr=pipe) as mandel:
             try:
                 assert mandel.wait(20) == 1
-                assert mandel.stderr and b"timed out" in mandel.stderr.read()
+                assert mandel.stderr
+                assert b"timed out" in mandel.stderr.read()
             finally:
                 mandel.kill()
 
