@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/log/absl_check.h"
+#include "absl/strings/str_cat.h"
 #include "formats/curve.h"
 #include "formats/location/from_disk.h"
 #include "gmock/gmock.h"
@@ -68,8 +69,8 @@ TEST_F(OutputsTest, AnNpyIsAHeadAndThenTheSamples) {
            {"count", "'<u8', 'fortran_order': False, 'shape': (37, 30)}"},
            {"distance", "'<f4', 'fortran_order': False, 'shape': (37, 30, 2)}"},
            {"smooth,count", "[('count', '<u8'), ('smooth', '<f8'), ], 'fortran_order'"}}) {
-    const std::string command = "mandel frame --channels " + channels + kShore;
-    ASSERT_THAT(Run(command + "-o a.NPY && " + command + "-o a.samples"), Exits(0, ""));
+    const std::string command = absl::StrCat("mandel frame --channels ", channels, kShore);
+    ASSERT_THAT(Run(absl::StrCat(command, "-o a.NPY && ", command, "-o a.samples")), Exits(0, ""));
     const std::string file = folder_.Read("a.NPY");
     const size_t head = 10 + static_cast<uint8_t>(file[8]);
     EXPECT_THAT(file.substr(0, head), HasSubstr("{'descr': " + type));
@@ -205,7 +206,8 @@ TEST_F(OutputsTest, ADeepZoomHasOneCurveAndAFolderGoesOnAsItBegan) {
   }
   for (const std::string name : {"auto", "plain"}) {
     const auto whole = Files(name);
-    ASSERT_THAT(Run("rm " + FramePath(name, 4) + " && " + zoom + "-o " + name), Exits(0, ""));
+    ASSERT_THAT(Run(absl::StrCat("rm ", FramePath(name, 4), " && ", zoom, "-o ", name)),
+                Exits(0, ""));
     EXPECT_TRUE(Files(name) == whole);
   }
 }
