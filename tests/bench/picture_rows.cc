@@ -54,7 +54,7 @@ Row RestyleRow() {
   const auto time = [](bool again) {
     return [again] {
       // On the shore of Seahorse Valley.
-      TileSpec tile = {14, "8192", "8130", 256, {.iterations = 200'000}};
+      TileSpec tile = {14, "8192", "8130", 256, {.iterations = 1'000'000}};
       const auto engine = CpuEngine();
       if (again) ABSL_CHECK_OK(RenderOn(*engine, tile));
       tile.options.palette = "ember";
