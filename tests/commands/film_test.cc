@@ -21,7 +21,10 @@ using oracle::Picture;
 using testing::HasSubstr;
 
 constexpr int kFrames = 120;
-const std::string kZoom = "mandel zoom --re 0 --im 1 --radius 1e-30 --frames 120 --size 192x108 ";
+// With so low a limit, the first frames are in floats.
+const std::string kZoom =
+    "mandel zoom --re 0 --im 1 --radius 1e-30 --frames 120 --size 192x108 "
+    "--iterations 100 --period 512 ";
 
 // The mean difference in a colour level between `inner` and the middle of `outer`, which shows the
 // same place `ratio` times as large, and is moved by some pixels.
@@ -57,6 +60,7 @@ class FilmTest : public CommandTest {
     request.mutable_centre()->set_radius(Radius(number));
     request.set_width(192);
     request.set_height(108);
+    request.mutable_options()->set_iterations(100);
     return Client::Create({.server = address()})->RenderFrame(request, {})->number_type();
   }
 };

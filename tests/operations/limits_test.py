@@ -57,11 +57,16 @@ class Request:
     path: str
     call: Callable[[Any], object]
 
+    def outgrows_a_url(self) -> bool:
+        return len(self.path) > 64 << 10
+
 
 def tile(z: int = 3, x: str = "0", size: int = 64, **options: int | str) -> Request:
     path = f"/tiles/{z}/{x}/0.png?" + urlencode({"size": size, **options})
     if "format" in options:
         options["format"] = f"FORMAT_{options['format']}".upper()
+    if "iterations" in options:
+        options["iterations64"] = options.pop("iterations")
     message = pb.RenderTileRequest(z=z, x=x, y="0", size=size, options=options)
     return Request(path, lambda stub: stub.RenderTile(message, timeout=60))
 
@@ -79,19 +84,20 @@ def around(limit: int) -> list[int]:
 
 # The words that a refusal must hold, and the three requests.
 LIMITS = {
-    "iterations": ("iterations", [tile(iterations=n) for n in around(10**7)]),
+    # From 2^53 on, a URL is refused in other words, before the limit is looked at.
+    "iterations": ("iterations", [tile(iterations=n) for n in (10**15, 10**15 + 1, 9 * 10**15)]),
     "tile size": ("size", [tile(size=n) for n in around(1024)]),
     "size of counts": ("512", [tile(size=n, format="counts") for n in (512, 1024)]),
     "antialias": ("antialias", [tile(antialias=n) for n in around(4)]),
     "colours": ("palette", [tile(palette=",".join(["123456"] * n)) for n in around(256)]),
     "period": ("period", [tile(period=n) for n in around(10**9)]),
     "zoom": ("32768", [tile(z=n) for n in around(32_768)]),
-    "digits of x": ("16384", [tile(x="0" * n) for n in around(16_384)]),
+    "digits of x": ("400000", [tile(x="0" * n) for n in (400_000, 400_001)]),
     "frame width": ("65536", [frame(width=n) for n in around(65_536)]),
     "frame height": ("65536", [frame(height=n) for n in around(65_536)]),
     "frame pixels": ("1000000", [frame(1000, n) for n in around(1000)]),
-    "depth": ("radius", [frame(radius=r) for r in ("2.8e-9867", "2.7e-9867", "2.8e-9868")]),
-    "characters": ("16384", [frame(re="3.".ljust(n, "1")) for n in around(16_384)]),
+    "depth": ("radius", [frame(radius=r) for r in ("2.1e-300005", "2e-300005", "2.1e-300006")]),
+    "characters": ("400000", [frame(re="3.".ljust(n, "1")) for n in (400_000, 400_001)]),
     "magnitude": ("1e6", [frame(re=str(n)) for n in around(10**6)]),
     "exponent": ("400000", [frame(re=f"1e-{n}") for n in around(400_000)]),
 }
@@ -103,7 +109,7 @@ def test_request_is_served_up_to_its_limit(tmp_path: Path, name: str) -> None:
     with capped(tmp_path, "--max-frame-pixels=1e6") as server, server.channel() as channel:
         stub = pb_grpc.RendererStub(channel)
         assert outcome(partial(within.call, stub)) == ("OK", "")
-        assert server.get(within.path).status == 200
+        assert server.get(within.path).status == (414 if within.outgrows_a_url() else 200)
         for request in beyond:
             with quickly():
                 code, message = outcome(partial(request.call, stub))
@@ -112,7 +118,7 @@ def test_request_is_served_up_to_its_limit(tmp_path: Path, name: str) -> None:
             assert code == "INVALID_ARGUMENT"
             assert words in message
             assert len(message) < 300
-            if len(request.path) > 64 << 10:
+            if request.outgrows_a_url():
                 assert reply.status == 414
             else:
                 assert (reply.status, reply.body.decode()) == (400, message + "\n")
@@ -143,11 +149,15 @@ def test_http_head(tmp_path: Path) -> None:
 def test_grpc_message_and_metadata(tmp_path: Path) -> None:
     with capped(tmp_path) as server, server.channel() as channel:
         info = channel.unary_unary("/mandel.v1.Renderer/GetServerInfo")
+        render = channel.unary_unary("/mandel.v1.Renderer/RenderTile")
         within, *beyond = around(2 << 20)
-        assert outcome(partial(info, bytes(within)))[0] == "OK"
+        # A message may repeat its fields.
+        eight_bytes = pb.RenderTileRequest(z=1, x="0", y="0").SerializeToString()
+        assert len(eight_bytes) == 8
+        assert outcome(partial(render, eight_bytes * (within // 8)))[0] == "OK"
         for size in beyond:
             with quickly():
-                code, message = outcome(partial(info, bytes(size)))
+                code, message = outcome(partial(render, bytes(size)))
             assert code == "RESOURCE_EXHAUSTED"
             assert "2097152" in message
         assert outcome(partial(info, b"", metadata=[("filler", "a" * 7000)]))[0] == "OK"

@@ -60,7 +60,8 @@ def test_nothing_renders_without_the_token_and_the_log_holds_no_clients_text(
     log = server.log.read_text()
     assert TOKEN[:6] not in log
     assert "forged" not in log
-    assert sum(json.loads(line).get("status") == "401" for line in log.splitlines()) == 28
+    refusals = sum(json.loads(line).get("status") == "401" for line in log.splitlines())
+    assert refusals == 4 * len(PATHS)  # No token and a wrong one, in a header and in the query.
 
 
 def test_only_a_trusted_client_certificate_is_admitted(tmp_path: Path) -> None:
