@@ -45,7 +45,12 @@ cc_test(
 
 cc_test(
     name = "stream_pool_test",
-    srcs = ["stream_pool_test.cc"],
+    srcs = [
+        "open_devices_test.cc",
+        "pool_rules_test.cc",
+        "service.h",
+        "stream_pool_test.cc",
+    ],
     tags = ["tsan"],
     deps = [
         ":emulated_kernels",

@@ -25,7 +25,7 @@ node_test(
 node_test(
     name = "browser_test",
     timeout = "long",
-    srcs = ["browser_test.ts"],
+    srcs = glob(["browser/*_test.ts"]),
     data = [":rig"],
 )
 
