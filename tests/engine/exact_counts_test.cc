@@ -202,6 +202,22 @@ TEST(DeepCountsTest, ErrorsOfManySkipsDoNotAddUpNearACusp) {
   EXPECT_NEAR(CountsOf(frame)[0], oracle::ExactEscape(frame, 0, 32).count, 2700.0 / 64);
 }
 
+TEST(DeepCountsTest, RandomViewsInTheMouthsOfCusps) {
+  std::mt19937 random(23);
+  for (int round = 0; round < 8; ++round) {
+    // The cusps of the set and of its copy of period 3. At 2^-n from one, the mouth is some
+    // 2^(-3n/2) wide, and an orbit takes some 2^(n/2) steps to get through.
+    const mpq_class cusp = round % 2 == 0 ? mpq_class(1, 4) : mpq_class(-7, 4);
+    const int n = 20 + static_cast<int>(random() % 8);
+    const mpq_class re = cusp + ScaleByPowerOfTwo(1024 + random() % 1024, -n - 10);
+    const mpq_class im = ScaleByPowerOfTwo(random() % 1024, -3 * n / 2 - 10);
+    const int bits = 46 + static_cast<int>(random() % 30);
+    const FrameSpec frame = ViewAt(FormatDecimal(re, 40), FormatDecimal(im, 40), bits, 100'000);
+    const std::multiset<uint32_t> stable = CheckCounts(frame, 10);
+    EXPECT_LT(std::ranges::count(stable, 100'000U), std::ssize(stable)) << "Nothing escaped";
+  }
+}
+
 TEST(DeepCountsTest, EdgeBetweenTwoCountsStaysSharp) {
   // |z1| = 2 at c = 2i, and |z2| = 2 at c = 1.
   EXPECT_EQ(Distinct(CheckCounts(ViewAt("0", "2", 2000, 50), 100)), 2U);
