@@ -14,7 +14,9 @@ dependencies:
   - libabseil=20260107.1
   - libhwy=1.4.0
   - libpng=1.6.59
+  - libwebp-base=1.6.0
   - openexr=3.4.15
+  - libsqlite=3.54.1
   - isa-l=2.32.1
   - zlib=1.3.2
   - mpfr=4.2.2
