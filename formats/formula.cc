@@ -72,12 +72,13 @@ v1::Options WhatIsShown(const v1::Options& options) {
   shown.set_julia(options.julia());
   shown.set_transform(options.transform());
   if (options.has_rotate()) shown.set_rotate(options.rotate());
+  shown.set_projection(options.projection());
   return shown;
 }
 
 bool SaysWhatIsShown(std::string_view name) {
   return name == "formula" || name == "power" || name == "julia" || name == "transform" ||
-         name == "rotate";
+         name == "rotate" || name == "projection";
 }
 
 double GridLeft(const v1::Options& options) {

@@ -26,9 +26,9 @@ bool HasJulia(const v1::Options& options);
 // Whether they ask for the set of z^2 + c itself.
 bool IsPlainMandelbrot(const v1::Options& options);
 
-// Just these three, `transform` and `rotate`: all that a survey or a search needs.
+// Just these three, `transform`, `rotate` and `projection`: all that a survey or a search needs.
 v1::Options WhatIsShown(const v1::Options& options);
-// Whether the option of that name is one of those five.
+// Whether the option of that name is one of those six.
 bool SaysWhatIsShown(std::string_view name);
 
 // The real part at the left edge of tile 0/0/0.

@@ -76,6 +76,9 @@ struct Sampling {
   bool julia = false;  // Whether a sample is z0 and not c. In floats and doubles, c is then this.
   double julia_re = 0;
   double julia_im = 0;
+  // Whether it is of an exponential map. `re` then gives the angle of (u, v), and `im` the
+  // logarithm of its length, with steps of the same size.
+  bool rings = false;
 
   // Only the set of z^2 + c itself has known bodies, and copies to take laps of.
   MANDEL_INLINE bool is_mandelbrot() const { return formula.is_quadratic() && !julia; }

@@ -6,14 +6,15 @@
 #include "client/cli/commands.h"
 #include "client/cli/file_sink.h"
 #include "client/cli/option_flags.h"
+#include "client/cli/patience.h"
 #include "client/cli/render_progress.h"
 #include "client/cli/save_picture.h"
 #include "client/cli/tuning.h"
 #include "client/cli/view_flags.h"
 #include "client/spread/split_frame.h"
-#include "formats/auto_options.h"
 #include "formats/formula.h"
 #include "formats/png/dpi_stamp.h"
+#include "formats/projection.h"
 #include "formats/schema.h"
 #include "program/console.h"
 #include "program/status_macros.h"
@@ -29,12 +30,13 @@ struct FrameArguments {
   OptionArguments options;
   std::optional<double> dpi;
   std::string output;
+  absl::Duration wait = kDefaultWait;
 };
 
 // The tile that --from read, if with these options it is still the same square of the plane.
 std::optional<v1::RenderTileRequest> AsTile(const Location& view, const v1::Options& options) {
   if (!view.tile || GridLeft(view.tile->options()) != GridLeft(options) || options.has_rotate() ||
-      !options.transform().empty()) {
+      !options.transform().empty() || IsExponential(options)) {
     return std::nullopt;
   }
   v1::RenderTileRequest tile = *view.tile;
@@ -42,7 +44,7 @@ std::optional<v1::RenderTileRequest> AsTile(const Location& view, const v1::Opti
   return tile;
 }
 
-absl::StatusOr<v1::RenderInfo> Write(const Session& session, const Client& client,
+absl::StatusOr<v1::RenderInfo> Write(const Session& session, Servers& servers,
                                      const FrameArguments& arguments, const Location& view,
                                      const v1::RenderFrameRequest& frame, OutputFile& file) {
   // A deep frame over a tile has another reference orbit, and so need not have the same pixels.
@@ -54,9 +56,8 @@ absl::StatusOr<v1::RenderInfo> Write(const Session& session, const Client& clien
     sink.on_data = [write = sink.on_data, stamp = png::DpiStamp(*arguments.dpi)](
                        std::string_view bytes) mutable { return stamp.Pass(bytes, write); };
   }
-  if (tile) return FetchTile(session, client, *tile, sink);
-  return RenderOnReplicas(client, session.server.client.server, frame, sink,
-                          session.server.timeout);
+  if (tile) return FetchTile(session, servers.client(), *tile, sink);
+  return RenderInStrips(servers, frame, sink);
 }
 
 absl::Status RunFrame(const Session& session, const FrameArguments& arguments) {
@@ -69,12 +70,9 @@ absl::Status RunFrame(const Session& session, const FrameArguments& arguments) {
   const auto render = [&](const Client& client,
                           OutputFile& file) -> absl::StatusOr<v1::RenderInfo> {
     v1::RenderFrameRequest frame = FrameRequest(view, options);
-    RETURN_IF_ERROR(Tune(frame, WithDeepDefaults(frame), [&] {
-      RenderProgress progress;
-      return client.Survey(SurveyRequestFor(frame), session.server.timeout, {},
-                           [&progress](const v1::SurveyProgress& news) { progress.Show(news); });
-    }));
-    ASSIGN_OR_RETURN(v1::RenderInfo info, Write(session, client, arguments, view, frame, file));
+    Servers servers = PatientServers(session, client, arguments.wait);
+    RETURN_IF_ERROR(Tune(servers, frame, WithDeepDefaults(frame), frame));
+    ASSIGN_OR_RETURN(v1::RenderInfo info, Write(session, servers, arguments, view, frame, file));
     if (view.pixel_version && view.pixel_version != info.pixel_version()) {
       Warn(absl::StrCat("some pixels may differ: --from has pixel version ", *view.pixel_version,
                         ", and the server ", info.pixel_version()));
@@ -104,7 +102,7 @@ Command FrameCommand(const Session& session) {
                      EdgeFlags(arguments->view),
                      {{"--dpi", "N", "Pixels to the inch in print, to record in the PNG",
                        ReadInto(NumberIn(1, 100'000), arguments->dpi)},
-                      AutoFlag(arguments->options)},
+                      AutoFlag(arguments->options), WaitFlag(arguments->wait)},
                      OptionFlags(arguments->options)}),
       .run = [&session, arguments] { return RunFrame(session, *arguments); },
   };

@@ -39,6 +39,7 @@ void DropWhatChangesNothing(v1::Options& options) {
   if (options.formula() == v1::FORMULA_MANDELBROT) options.clear_formula();
   if (options.power() == 2) options.clear_power();
   if (!HasJulia(options)) options.clear_julia();
+  if (options.projection() == v1::PROJECTION_FLAT) options.clear_projection();
   if (Transform::Rotation(options.rotate()) == Transform()) options.clear_rotate();
   const absl::StatusOr<Transform> transform = ParseTransform(options.transform());
   if (transform.ok() && *transform == Transform()) options.clear_transform();

@@ -27,7 +27,7 @@ FrameSink RenderProgress::Sink() {
 }
 
 void RenderProgress::Show(const v1::SurveyProgress& survey) {
-  bar_.Show(0, survey.reference_steps() > 0
+  bar_.Show(survey.done(), survey.reference_steps() > 0
                    ? absl::StrCat("reference orbit, step ", survey.reference_steps())
                    : absl::StrCat("survey, trying ", survey.reach(), " iterations"));
 }

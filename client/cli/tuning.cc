@@ -1,14 +1,20 @@
 #include "client/cli/tuning.h"
 
+#include <algorithm>
+#include <cmath>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
+#include "client/cli/render_progress.h"
 #include "formats/auto_options.h"
 #include "formats/decimal.h"
+#include "formats/projection.h"
 #include "formats/schema.h"
 #include "formats/transform.h"
 #include "program/console.h"
+#include "program/status_macros.h"
 #include "program/values.h"
 
 namespace mandel::cli {
@@ -23,7 +29,11 @@ bool IsDeep(const v1::RenderFrameRequest& frame) {
   };
   const mpq_class scale = TransformOf(frame.options()).value_or(Transform()).scales().mean;
   if (!frame.has_bounds()) {
-    const mpq_class radius = scale * value(frame.centre().radius());
+    mpq_class radius = scale * value(frame.centre().radius());
+    // That of a map's last row. Any more halvings would pass the line from every radius.
+    if (IsExponential(frame.options()) && frame.width() > 0) {
+      radius >>= std::lround(std::min(HalvingsOfMap(frame.width(), frame.height()), 1000.0));
+    }
     return radius > 0 && radius < value("1e-10");
   }
   const v1::Bounds& bounds = frame.bounds();
@@ -31,6 +41,21 @@ bool IsDeep(const v1::RenderFrameRequest& frame) {
   // A long strip is not deep, however thin it is.
   return radius > 0 && radius < value("1e-10") &&
          scale * (value(bounds.right()) - value(bounds.left())) < value("1e-5");
+}
+
+absl::StatusOr<v1::SurveyResponse> Survey(Servers& servers, const v1::RenderFrameRequest& view) {
+  RenderProgress progress;
+  absl::StatusOr<v1::SurveyResponse> found;
+  const absl::Time deadline = servers.Deadline();
+  RETURN_IF_ERROR(servers.Persist(deadline, {}, [&](const std::function<void()>& note_answer) {
+    found = servers.client().Survey(SurveyRequestFor(view), deadline - absl::Now(), {},
+                                    [&](const v1::SurveyProgress& news) {
+                                      note_answer();
+                                      progress.Show(news);
+                                    });
+    return found.status();
+  }));
+  return found;
 }
 
 }  // namespace
@@ -43,14 +68,14 @@ v1::Options WithDeepDefaults(const v1::RenderFrameRequest& frame) {
   return options;
 }
 
-absl::Status Tune(v1::RenderFrameRequest& frame, v1::Options options,
-                  absl::FunctionRef<absl::StatusOr<v1::SurveyResponse>()> survey) {
+absl::Status Tune(Servers& servers, v1::RenderFrameRequest& frame, v1::Options options,
+                  const v1::RenderFrameRequest& view) {
   const std::string palette = Normalize(options.palette());
   if (schema::IsRaw(options.format()) || palette == "cosine" || palette == "gray") {
     options.clear_curve();
   }
   if (NeedsSurvey(options)) {
-    const absl::StatusOr<v1::SurveyResponse> found = survey();
+    const absl::StatusOr<v1::SurveyResponse> found = Survey(servers, view);
     if (absl::IsUnimplemented(found.status()) && !NeedsSurvey(frame.options())) {
       Warn("the server is too old to choose a limit and colours, so it uses its defaults");
       return absl::OkStatus();

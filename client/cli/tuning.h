@@ -4,8 +4,8 @@
 #ifndef MANDEL_CLIENT_CLI_TUNING_H_
 #define MANDEL_CLIENT_CLI_TUNING_H_
 
-#include "absl/functional/function_ref.h"
-#include "absl/status/statusor.h"
+#include "absl/status/status.h"
+#include "client/spread/servers.h"
 #include "mandel/v1/renderer.pb.h"
 
 namespace mandel::cli {
@@ -13,10 +13,10 @@ namespace mandel::cli {
 // Its options, with `auto` for whatever a deep picture has not been given.
 v1::Options WithDeepDefaults(const v1::RenderFrameRequest& frame);
 
-// `options` is `frame`'s own with such defaults, which an older server can do without. It calls
-// `survey` only if it must, and warns of a picture that will be black.
-absl::Status Tune(v1::RenderFrameRequest& frame, v1::Options options,
-                  absl::FunctionRef<absl::StatusOr<v1::SurveyResponse>()> survey);
+// Gives `frame` the `options`, which are its own with such defaults. An older server can do without
+// those. It surveys `view` only if it must, and warns of a picture that will be black.
+absl::Status Tune(Servers& servers, v1::RenderFrameRequest& frame, v1::Options options,
+                  const v1::RenderFrameRequest& view);
 
 // After a render, names --auto if the server's default limit has left much undecided.
 void SuggestAuto(const v1::Options& options, const v1::RenderInfo& info);

@@ -6,105 +6,100 @@
 #include <system_error>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "client/cli/commands.h"
 #include "client/cli/option_flags.h"
 #include "client/cli/output_kind.h"
+#include "client/cli/pace_flags.h"
+#include "client/cli/patience.h"
 #include "client/cli/render_progress.h"
 #include "client/cli/save_picture.h"
 #include "client/cli/tuning.h"
 #include "client/cli/view_flags.h"
-#include "client/spread/replicas.h"
-#include "client/zoom/radii.h"
+#include "client/zoom/frame_folder.h"
+#include "client/zoom/map_layout.h"
+#include "client/zoom/video.h"
 #include "client/zoom/zoom.h"
-#include "client/zoom/zoom_survey.h"
 #include "formats/auto_options.h"
+#include "formats/projection.h"
 #include "formats/schema.h"
 #include "program/console.h"
 #include "program/status_macros.h"
-#include "program/text.h"
 #include "program/values.h"
 
 namespace mandel::cli {
 namespace {
 
-constexpr absl::Duration kDefaultDuration = absl::Seconds(10);
-
 struct Output {
   std::string path;
-  bool is_film = false;
+  const Codec* codec = nullptr;  // Null for a folder.
 };
 
 struct ZoomArguments {
   ViewArguments view;
   OptionArguments options;
-  std::string start_radius = "1.5";
-  std::optional<uint32_t> frames;
-  std::optional<absl::Duration> duration;
-  double fps = 30;
+  PaceArguments pace;
+  std::optional<Method> method;
+  absl::Duration wait = kDefaultWait;
   Output output;
 };
 
 absl::StatusOr<Output> ParseZoomOutput(std::string_view text) {
   const std::filesystem::path path = text;
   std::error_code ignored;
-  if (absl::EndsWithIgnoreCase(text, ".mp4")) return Output{path, true};
+  if (const Codec* codec = Codec::For(text)) return Output{path, codec};
   // "film.mkv" is no wish for a folder of that name.
   if (!text.empty() && text != "-" && (!path.has_extension() || is_directory(path, ignored))) {
-    return Output{path, false};
+    return Output{path};
   }
   return absl::InvalidArgumentError(
-      "must be a file that ends in .mp4, or a folder such as frames/");
+      "must be a file that ends in .mp4 or .webm, or a folder such as frames/");
 }
 
-absl::StatusOr<int> CountFrames(const ZoomArguments& arguments) {
-  if (arguments.frames && arguments.duration) {
-    return absl::InvalidArgumentError("--frames cannot go with --duration");
-  }
-  if (arguments.frames) return static_cast<int>(*arguments.frames);
-  const double seconds = absl::ToDoubleSeconds(arguments.duration.value_or(kDefaultDuration));
-  const double frames = std::round(seconds * arguments.fps);
-  if (frames >= 2 && frames <= kMaxFrames) return static_cast<int>(frames);
-  return absl::InvalidArgumentError(
-      absl::StrCat("--duration and --fps must give 2 to ", kMaxFrames, " frames, not ", frames));
+absl::StatusOr<Method> ParseMethod(std::string_view text) {
+  return ParseChoice<Method>(text, {{"map", Method::kMap}, {"frames", Method::kFrames}});
 }
 
-absl::StatusOr<Decimal> ReadRadius(std::string_view flag, std::string_view text) {
-  absl::StatusOr<Decimal> radius = ParseDecimal(text);
-  if (radius.ok() && radius->value > 0) return radius;
-  return absl::InvalidArgumentError(
-      absl::StrCat(flag, " ", radius.ok() ? "must be greater than 0" : radius.status().message(),
-                   ", not ", text::Quote(text)));
-}
-
-absl::StatusOr<Zoom::Options> Plan(const ZoomArguments& arguments) {
-  ASSIGN_OR_RETURN(location::Location view, ResolveView(arguments.view));
-  RETURN_IF_ERROR(CheckSpares(view, arguments.output.path, ".mp4"));
-  if (view.file.extension == ".exr") view.options.erase("format");
-  ASSIGN_OR_RETURN(const v1::Options options, ResolveOptions(arguments.options, view.options));
+absl::Status CheckOptions(const ZoomArguments& arguments, const v1::Options& options) {
   if (schema::IsRaw(options.format())) {
     return absl::InvalidArgumentError(
         "--format must be png, png8 or png16 for a zoom, not counts or samples");
   }
-  ASSIGN_OR_RETURN(const int frames, CountFrames(arguments));
-  ASSIGN_OR_RETURN(const Decimal first, ReadRadius("--start-radius", arguments.start_radius));
-  ASSIGN_OR_RETURN(const Decimal last, ReadRadius("--radius", view.centre.radius));
+  if (arguments.method == Method::kMap && !arguments.output.codec && options.format() > v1::FORMAT_PNG) {
+    return absl::InvalidArgumentError("--format must be png for a folder by --method map");
+  }
+  if (!IsExponential(options)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "--projection must be flat for a zoom. To make one from a map, give --method map");
+}
 
+absl::StatusOr<Film> PlanFilm(const ZoomArguments& arguments) {
+  ASSIGN_OR_RETURN(location::Location view, ResolveView(arguments.view));
+  RETURN_IF_ERROR(CheckSpares(view, arguments.output.path, ".mp4"));
+  if (view.file.extension == ".exr") view.options.erase("format");
+  ASSIGN_OR_RETURN(const v1::Options options, ResolveOptions(arguments.options, view.options));
+  RETURN_IF_ERROR(CheckOptions(arguments, options));
+  ASSIGN_OR_RETURN(Film film, DirectFilm(arguments.pace, view.centre.radius));
   if (view.region) Warn("the picture's region is ignored: a zoom shows the whole frame");
   view.region.reset();
   view.bounds.reset();
-  view.centre.radius = first.value < last.value ? first.text : last.text;
-  return Zoom::Options{.frame = FrameRequest(view, options),
-                       .radii = SteadyRadii(first, last, frames)};
+  view.centre.radius = film.deepest().radius;
+  film.frame = FrameRequest(view, options);
+  return film;
+}
+
+absl::StatusOr<std::unique_ptr<Reel>> StartReel(const Session& session, const Output& output,
+                                                const Film& film) {
+  if (!output.codec) return std::make_unique<FrameFolder>(output.path, session.interrupted);
+  return Video::Start({output.path, output.codec, session.server.timeout, session.interrupted}, film);
 }
 
 // A folder that has been begun goes on as it was, even if that was before there was any `auto`.
 absl::StatusOr<v1::Options> DefaultsFor(const v1::RenderFrameRequest& frame, const Output& output) {
   v1::Options deep = WithDeepDefaults(frame);
   const std::optional<location::Location> begun =
-      output.is_film || !NeedsSurvey(deep) ? std::nullopt : FrameFolder::AnyFrame(output.path);
+      output.codec || !NeedsSurvey(deep) ? std::nullopt : FrameFolder::AnyFrame(output.path);
   if (!begun) return deep;
   ASSIGN_OR_RETURN(const v1::Options stored, ResolveOptions({}, begun->options));
   v1::Options options = frame.options();
@@ -115,59 +110,35 @@ absl::StatusOr<v1::Options> DefaultsFor(const v1::RenderFrameRequest& frame, con
   return options;
 }
 
-absl::Status TuneZoom(const Session& session, const Client& client, const Output& output,
-                      Zoom::Options& plan) {
-  ASSIGN_OR_RETURN(const v1::Options options, DefaultsFor(plan.frame, output));
-  return Tune(plan.frame, options, [&] {
-    RenderProgress progress;
-    v1::SurveyRequest request = SurveyRequestFor(plan.frame);
-    return SurveyZoom(plan.radii, [&](const std::string& radius, double done) {
-      request.mutable_centre()->set_radius(radius);
-      return client.Survey(request, session.server.timeout, {},
-                           [&](const v1::SurveyProgress& news) {
-                             done > 0 ? progress.Show(done, "survey") : progress.Show(news);
-                           });
-    });
-  });
-}
-
-// Into `film`, or without one into the folder.
-absl::StatusOr<v1::RenderInfo> RenderZoom(const Session& session, Zoom::Options plan, Film* film,
-                                          const Output& output) {
+absl::StatusOr<v1::RenderInfo> RenderZoom(const Session& session, const ZoomArguments& arguments,
+                                          Film& film, Reel& reel) {
   ASSIGN_OR_RETURN(const Client client, Client::Create(session.server.client));
-  RETURN_IF_ERROR(TuneZoom(session, client, output, plan));
-  const v1::Options options = plan.frame.options();
-  RenderProgress progress;
-  plan.replicas = CountReplicas(session.server.client.server);
-  plan.timeout = session.server.timeout;
-  plan.progress = progress.Sink();
-  plan.progress.on_progress = [&progress, frames = plan.radii.size()](double share) {
-    progress.Show(share, absl::StrCat(std::lround(share * frames), "/", frames));
+  Servers servers = PatientServers(session, client, arguments.wait);
+  ASSIGN_OR_RETURN(v1::Options options, DefaultsFor(film.frame, arguments.output));
+  RETURN_IF_ERROR(Tune(servers, film.frame, options, MapLayout(film).path()));
+  options = film.frame.options();
+  const bool keeps_frames = !arguments.method && !arguments.output.codec;
+  RETURN_IF_ERROR(ChooseMethod(servers, keeps_frames ? Method::kFrames : arguments.method, film));
+
+  RenderProgress bar;
+  FrameSink progress = bar.Sink();
+  progress.on_progress = [&](double share) {
+    bar.Show(share, absl::StrCat(std::lround(share * film.frames), "/", film.frames));
   };
-  ASSIGN_OR_RETURN(const Zoom zoom, Zoom::Prepare(client, std::move(plan)));
-  absl::StatusOr<std::unique_ptr<FrameFolder>> folder = nullptr;
-  if (film == nullptr) folder = FrameFolder::Open(output.path);
-  RETURN_IF_ERROR(folder.status());
-  ASSIGN_OR_RETURN(v1::RenderInfo info,
-                   film != nullptr ? zoom.Fill(*film) : zoom.Fill(**folder, session.interrupted));
+  ASSIGN_OR_RETURN(const v1::RenderInfo model, Settle(servers, progress, film));
+  ASSIGN_OR_RETURN(v1::RenderInfo info, RenderFilm(servers, film, model, progress, reel));
   SuggestAuto(options, info);
   return info;
 }
 
 absl::Status RunZoom(const Session& session, const ZoomArguments& arguments) {
   const absl::Time start = absl::Now();
-  ASSIGN_OR_RETURN(Zoom::Options plan, Plan(arguments));
-  const auto& [path, is_film] = arguments.output;
-  absl::StatusOr<std::unique_ptr<Film>> film = nullptr;
-  if (is_film) {
-    const Size size = {plan.frame.width(), plan.frame.height()};
-    film = Film::Start(path, size, arguments.fps, session.interrupted);
-    if (!film.ok()) return film.status();
-  }
-  const absl::StatusOr<v1::RenderInfo> info =
-      RenderZoom(session, std::move(plan), film->get(), arguments.output);
+  ASSIGN_OR_RETURN(Film film, PlanFilm(arguments));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Reel> reel, StartReel(session, arguments.output, film));
+  AnnounceFilm(film);
+  const absl::StatusOr<v1::RenderInfo> info = RenderZoom(session, arguments, film, *reel);
   if (!info.ok()) return ExplainRenderError(info.status());
-  Summarize(path, *info, absl::Now() - start);
+  Summarize(arguments.output.path, *info, absl::Now() - start);
   return absl::OkStatus();
 }
 
@@ -175,31 +146,25 @@ absl::Status RunZoom(const Session& session, const ZoomArguments& arguments) {
 
 Command ZoomCommand(const Session& session) {
   const auto arguments = std::make_shared<ZoomArguments>();
-  const Flags pace = {
-      {"--start-radius", "X", "Half the first frame's height. Default 1.5",
-       ReadText(arguments->start_radius)},
-      {"--frames", "N", "How many frames, in place of --duration",
-       ReadInto(WholeIn(2, kMaxFrames), arguments->frames)},
-      {"--duration", "TIME", "How long the film is. Default 10s",
-       ReadInto(ParsePositiveDuration, arguments->duration)},
-      {"--fps", "N", "Frames a second. Default 30", ReadInto(NumberIn(0.1, 1000), arguments->fps)},
-  };
   return {
       .name = "zoom",
-      .summary = "Render a steady zoom to numbered PNGs or to MP4",
+      .summary = "Film a zoom, as MP4, WebM or numbered PNGs",
       .examples =
           "Examples:\n"
-          "  mandel zoom --re 0 --im 1 --radius 1e-30 --frames 600 -o frames/\n"
-          "  mandel zoom --from place.kfr --duration 20s --fps 60 -o film.mp4",
+          "  mandel zoom --from place.kfr --speed 2 --ease 2s --hold 3s --fps 60 -o film.mp4\n"
+          "  mandel zoom --re 0 --im 1 --radius 1e-30 --frames 600 -o frames/",
       .flags = Join({{{.names = "-o,--output",
                        .value = "PATH",
-                       .help = "An .mp4 file, or a folder, in which a zoom resumes. Required",
+                       .help = "An .mp4 or .webm file, or a folder. A zoom resumes in any. Required",
                        .read = ReadInto(ParseZoomOutput, arguments->output),
                        .required = true}},
                      PlaceFlags(arguments->view, "Half the last frame's height"),
-                     pace,
+                     PaceFlags(arguments->pace),
                      CanvasFlags(arguments->view),
-                     {AutoFlag(arguments->options)},
+                     {{"--method", "NAME",
+                       "map or frames. Default the cheaper for a video, and frames for a folder",
+                       ReadInto(ParseMethod, arguments->method)},
+                      AutoFlag(arguments->options), WaitFlag(arguments->wait)},
                      OptionFlags(arguments->options)}),
       .run = [&session, arguments] { return RunZoom(session, *arguments); },
   };

@@ -9,12 +9,6 @@
 #include "program/status_macros.h"
 
 namespace mandel::cli {
-namespace {
-
-// Of one frame. The library has its own retries within each, up to the frame's first byte.
-constexpr int kMaxLosses = 4;
-
-}  // namespace
 
 v1::Region RegionOf(const v1::RenderFrameRequest& request) {
   if (request.has_region()) return request.region();
@@ -24,76 +18,67 @@ v1::Region RegionOf(const v1::RenderFrameRequest& request) {
   return whole;
 }
 
-Batch::Batch(Client client, int64_t pixels, FrameSink progress, std::optional<v1::RenderInfo> model)
-    : client_(std::move(client)),
+Batch::Batch(Servers& servers, int64_t pixels, FrameSink progress, std::optional<v1::RenderInfo> model)
+    : servers_(servers),
       pixels_(pixels),
       progress_(std::move(progress)),
       model_(std::move(model)) {}
 
-absl::Status Batch::Render(const v1::RenderFrameRequest& request, FrameSink output,
-                           absl::Time deadline, const std::stop_token& stop) {
+absl::StatusOr<std::string> Batch::Fetch(const v1::RenderFrameRequest& request, absl::Time deadline,
+                                         const std::stop_token& stop) {
   const v1::Region region = RegionOf(request);
   const int64_t pixels = int64_t{region.width()} * region.height();
-  int64_t counted = 0;
-  output.on_progress = [&](double share) {
-    const auto done = static_cast<int64_t>(share * pixels);
+  std::string bytes;
+  FrameSink sink;
+  sink.on_header = [&](const v1::FrameHeader& header) {
+    bytes.clear();
     const Lock lock(mutex_);
-    pixels_done_ += done - std::exchange(counted, done);
-    if (progress_.on_progress) progress_.on_progress(static_cast<double>(pixels_done_) / pixels_);
+    header_ = header;
+    return absl::OkStatus();
   };
-  output.on_reference = [this](uint32_t steps, uint32_t limit) {
+  sink.on_data = [&](std::string_view more) {
+    bytes += more;
+    return absl::OkStatus();
+  };
+  sink.on_reference = [this](uint32_t steps, uint32_t limit) {
     const Lock lock(mutex_);
     if (pixels_done_ == 0 && progress_.on_reference) progress_.on_reference(steps, limit);
   };
-  const absl::StatusOr<v1::RenderInfo> info = Retry(request, output, deadline, stop);
-  return info.ok() ? Add(*info, pixels) : info.status();
-}
-
-absl::StatusOr<std::string> Batch::Fetch(const v1::RenderFrameRequest& request, absl::Time deadline,
-                                         const std::stop_token& stop) {
-  std::string bytes;
-  const FrameSink output = {
-      .on_header =
-          [this, &bytes](const v1::FrameHeader& header) {
-            bytes.clear();
-            const Lock lock(mutex_);
-            header_ = header;
-            return absl::OkStatus();
-          },
-      .on_data =
-          [&bytes](std::string_view more) {
-            bytes += more;
-            return absl::OkStatus();
-          },
-  };
-  RETURN_IF_ERROR(Render(request, output, deadline, stop));
+  int64_t counted = 0;
+  RETURN_IF_ERROR(servers_.Persist(deadline, stop, [&](const std::function<void()>& note_answer) {
+    sink.on_progress = [&](double share) {
+      note_answer();
+      const auto done = static_cast<int64_t>(share * pixels);
+      const Lock lock(mutex_);
+      pixels_done_ += done - std::exchange(counted, done);
+      if (progress_.on_progress) progress_.on_progress(static_cast<double>(pixels_done_) / pixels_);
+    };
+    const absl::StatusOr<v1::RenderInfo> info = RenderWhenRoom(request, sink, deadline, stop);
+    return info.ok() ? Add(*info, pixels) : info.status();
+  }));
   return bytes;
 }
 
-absl::StatusOr<v1::RenderInfo> Batch::Retry(const v1::RenderFrameRequest& request,
+// The batch's own frames may be what fills the server, and then each that ends makes room.
+absl::StatusOr<v1::RenderInfo> Batch::RenderWhenRoom(const v1::RenderFrameRequest& request,
                                             const FrameSink& sink, absl::Time deadline,
                                             const std::stop_token& stop) {
   Lock lock(mutex_);
-  for (int losses = 0;;) {
+  while (true) {
     const int successes_before = successes_;
     ++open_calls_;
     lock.unlock();
     absl::StatusOr<v1::RenderInfo> info =
-        client_.RenderFrame(request, sink, deadline - absl::Now(), stop);
+        servers_.client().RenderFrame(request, sink, deadline - absl::Now(), stop);
     lock.lock();
     --open_calls_;
     if (info.ok()) ++successes_;
     call_ended_.notify_all();
-
-    bool again = absl::IsUnavailable(info.status()) && ++losses < kMaxLosses;
-    // The batch's own frames may be what fills the server, and then each that ends makes room.
-    if (absl::IsResourceExhausted(info.status())) {
-      call_ended_.wait(lock, [&]() MANDEL_REQUIRES(mutex_) {
-        return successes_ > successes_before || open_calls_ == 0;
-      });
-      again = successes_ > successes_before;
-    }
-    if (!again || stop.stop_requested()) return info;
+    if (!absl::IsResourceExhausted(info.status())) return info;
+    call_ended_.wait(lock, [&]() MANDEL_REQUIRES(mutex_) {
+      return successes_ > successes_before || open_calls_ == 0;
+    });
+    if (successes_ == successes_before || stop.stop_requested()) return info;
   }
 }
 

@@ -13,7 +13,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "client/client.h"
+#include "client/spread/servers.h"
 #include "program/mutex.h"
 
 namespace mandel::cli {
@@ -25,14 +25,10 @@ class Batch {
  public:
   // `progress` hears of all the `pixels`, from any thread but one call at a time. Frames must match
   // `model`, or without one the first to end.
-  Batch(Client client, int64_t pixels, FrameSink progress,
+  Batch(Servers& servers, int64_t pixels, FrameSink progress,
         std::optional<v1::RenderInfo> model = std::nullopt);
 
-  // `output` starts again with each call of its on_header. On an error, drop what it got.
-  absl::Status Render(const v1::RenderFrameRequest& request, FrameSink output, absl::Time deadline,
-                      const std::stop_token& stop);
-
-  // The same, into memory.
+  // Returns the frame's file.
   absl::StatusOr<std::string> Fetch(const v1::RenderFrameRequest& request, absl::Time deadline,
                                     const std::stop_token& stop);
 
@@ -43,11 +39,11 @@ class Batch {
   v1::RenderInfo info() const;
 
  private:
-  absl::StatusOr<v1::RenderInfo> Retry(const v1::RenderFrameRequest& request, const FrameSink& sink,
-                                       absl::Time deadline, const std::stop_token& stop);
+  absl::StatusOr<v1::RenderInfo> RenderWhenRoom(const v1::RenderFrameRequest& request,
+      const FrameSink& sink, absl::Time deadline, const std::stop_token& stop);
   absl::Status Add(const v1::RenderInfo& frame, int64_t pixels);
 
-  const Client client_;
+  Servers& servers_;
   const int64_t pixels_;
 
   mutable Mutex mutex_;

@@ -9,41 +9,74 @@
 #include "absl/time/clock.h"
 #include "client/spread/batch.h"
 #include "client/spread/in_order.h"
-#include "client/spread/replicas.h"
 #include "formats/png/joiner.h"
+#include "formats/projection.h"
 #include "formats/schema.h"
 #include "program/status_macros.h"
 
 namespace mandel::cli {
 namespace {
 
+// A smaller frame goes whole. One server gains no speed from strips, so it needs more.
 constexpr int64_t kLeastPixels = 1'000'000;
-constexpr int64_t kMaxSide = 65'536;
+constexpr int64_t kLeastWordsAlone = 3'000'000;
 // In the strips that the window holds, if each has up to four bytes.
 constexpr int64_t kWindowPixels = 24 << 20;
 // Below this, a strip costs more in calls and compression than it gains in balance.
 constexpr int64_t kLeastStripPixels = 32 << 10;
+// The few strips in flight must still fill a large machine.
+constexpr int64_t kLeastStripPixelsAlone = 256 << 10;
 // The last window leaves servers idle, so a frame should fill it several times.
 constexpr int kWindowsInFrame = 4;
 // The height of a block of GPU threads.
 constexpr int64_t kRowMultiple = 16;
 constexpr int kWarmUpCalls = 4;
 
-// A frame that is out of range goes whole, so that the error speaks of what the user asked for.
-bool IsWorthSplitting(const v1::RenderFrameRequest& request) {
-  const v1::Region region = RegionOf(request);
-  return request.width() <= kMaxSide && request.height() <= kMaxSide &&
-         int64_t{region.x()} + region.width() <= request.width() &&
-         int64_t{region.y()} + region.height() <= request.height() &&
-         int64_t{region.width()} * region.height() >= kLeastPixels;
+int64_t PixelsOf(const v1::Region& region) { return int64_t{region.width()} * region.height(); }
+
+int WordsInPixel(v1::Format format) {
+  return format == v1::FORMAT_SAMPLES ? 6 : format == v1::FORMAT_PNG16 ? 2 : 1;
 }
 
-uint32_t StripRows(int64_t pixels, int64_t width, int window, v1::Format format) {
-  const int words = format == v1::FORMAT_SAMPLES ? 6 : format == v1::FORMAT_PNG16 ? 2 : 1;
-  const int64_t strip_pixels = std::max(
-      std::min(pixels / kWindowsInFrame, kWindowPixels / words) / window, kLeastStripPixels);
-  const int64_t rows = std::max<int64_t>(strip_pixels / width, 1);
-  return rows < kRowMultiple ? rows : rows - rows % kRowMultiple;
+// A frame that is out of range goes whole, so that the error speaks of what the user asked for.
+bool CanSplit(const v1::RenderFrameRequest& request) {
+  const v1::Region region = RegionOf(request);
+  const uint32_t most_rows = IsExponential(request.options()) ? kMaxMapRows : kMaxFrameSide;
+  return request.width() <= kMaxFrameSide && request.height() <= most_rows &&
+         region.height() <= kMaxFrameSide &&
+         int64_t{region.x()} + region.width() <= request.width() &&
+         int64_t{region.y()} + region.height() <= request.height() &&
+         request.options().format() <= v1::FORMAT_PNG16;
+}
+
+struct Strips {
+  uint32_t rows = UINT32_MAX;
+  Pipeline pipeline;
+};
+
+absl::StatusOr<Strips> ChooseStrips(const Servers& servers, const v1::RenderFrameRequest& request,
+                                    absl::Time deadline) {
+  const v1::Region whole = RegionOf(request);
+  const int64_t pixels = PixelsOf(whole);
+  const int words = WordsInPixel(request.options().format());
+  if (!CanSplit(request) || pixels < kLeastPixels) return Strips();
+  const int replicas = servers.CountReplicas();
+  const bool alone = replicas == 1;
+  if (alone && pixels * words < kLeastWordsAlone) return Strips();
+  // Calls go only to servers that are connected, so the first to connect would get the whole first
+  // burst of strips. These round trips give the others time.
+  for (int i = 0; i < (alone ? 1 : kWarmUpCalls); ++i) {
+    ASSIGN_OR_RETURN(const v1::GetServerInfoResponse server,
+                     servers.client().GetServerInfo(deadline - absl::Now()));
+    if (alone && std::cmp_greater(pixels, server.limits().max_frame_pixels())) return Strips();
+  }
+  const Pipeline pipeline = Pipeline::For(replicas);
+  const int64_t strip_pixels =
+      std::max(std::min(pixels / kWindowsInFrame, kWindowPixels / words) / pipeline.window,
+               alone ? kLeastStripPixelsAlone : kLeastStripPixels);
+  const int64_t rows = std::max<int64_t>(strip_pixels / whole.width(), 1);
+  return Strips{static_cast<uint32_t>(rows < kRowMultiple ? rows : rows - rows % kRowMultiple),
+                pipeline};
 }
 
 std::optional<v1::Region> RecordedRegion(const v1::RenderFrameRequest& request) {
@@ -52,26 +85,17 @@ std::optional<v1::Region> RecordedRegion(const v1::RenderFrameRequest& request) 
 
 }  // namespace
 
-absl::StatusOr<v1::RenderInfo> RenderOnReplicas(const Client& client, std::string_view server,
-                                                const v1::RenderFrameRequest& request,
-                                                const FrameSink& sink, absl::Duration timeout) {
-  const int replicas = IsWorthSplitting(request) ? CountReplicas(server) : 1;
-  if (replicas == 1) return client.RenderFrame(request, sink, timeout);
-
-  const absl::Time deadline = absl::Now() + timeout;
-  // Calls go only to servers that are connected, so the first to connect would get the whole first
-  // burst of strips. These round trips give the others time.
-  for (int i = 0; i < kWarmUpCalls; ++i) {
-    RETURN_IF_ERROR(client.GetServerInfo(deadline - absl::Now()).status());
-  }
-  const Pipeline pipeline = Pipeline::For(replicas);
+absl::StatusOr<v1::RenderInfo> RenderInStrips(Servers& servers, const v1::RenderFrameRequest& request,
+                                                const FrameSink& sink) {
+  const absl::Time deadline = servers.Deadline();
+  ASSIGN_OR_RETURN(const Strips strips, ChooseStrips(servers, request, deadline));
   const v1::Region whole = RegionOf(request);
-  const int64_t pixels = int64_t{whole.width()} * whole.height();
-  const uint32_t rows =
-      StripRows(pixels, whole.width(), pipeline.window, request.options().format());
+  const uint32_t rows = strips.rows;
+  const auto count = static_cast<int>((std::max(whole.height(), 1U) - 1) / rows + 1);
 
-  Batch batch(client, pixels, sink);
+  Batch batch(servers, PixelsOf(whole), sink);
   const auto fetch = [&](int index, const std::stop_token& stop) {
+    if (count == 1) return batch.Fetch(request, deadline, stop);
     v1::RenderFrameRequest strip = request;
     v1::Region& region = *strip.mutable_region() = whole;
     region.set_y(whole.y() + index * rows);
@@ -86,12 +110,11 @@ absl::StatusOr<v1::RenderInfo> RenderOnReplicas(const Client& client, std::strin
       header.set_height(whole.height());
       RETURN_IF_ERROR(sink.on_header(header));
     }
-    if (schema::IsRaw(request.options().format())) return sink.on_data(strip);
+    if (count == 1 || schema::IsRaw(request.options().format())) return sink.on_data(strip);
     const absl::StatusOr<std::string> bytes = joiner.Add(strip);
     return bytes.ok() ? sink.on_data(*bytes) : bytes.status();
   };
-  const auto strips = static_cast<int>((whole.height() + rows - 1) / rows);
-  RETURN_IF_ERROR(RunInOrder(strips, pipeline, fetch, write));
+  RETURN_IF_ERROR(RunInOrder(count, strips.pipeline, fetch, write));
   return batch.info();
 }
 

@@ -1,54 +1,60 @@
-// An MP4 file that ffmpeg encodes from PNGs. It appears whole or not at all, as an OutputFile does.
-// ffmpeg is given an open file and never sees its name. Not thread-safe.
+// What each frame of a zoom shows.
 
 #ifndef MANDEL_CLIENT_ZOOM_FILM_H_
 #define MANDEL_CLIENT_ZOOM_FILM_H_
 
-#include <sys/types.h>
-
-#include <functional>
-#include <memory>
-#include <optional>
-#include <stop_token>
+#include <algorithm>
+#include <cstdint>
 #include <string>
-#include <string_view>
-#include <utility>
+#include <vector>
 
-#include "absl/status/statusor.h"
-#include "client/frontend/output_file.h"
-#include "program/values.h"
+#include "formats/decimal.h"
+#include "mandel/v1/renderer.pb.h"
 
 namespace mandel::cli {
 
-class Film {
- public:
-  // Fails now if the size does not suit a film, `path` cannot be written, or there is no ffmpeg
-  // that can make one.
-  static absl::StatusOr<std::unique_ptr<Film>> Start(const std::string& path, Size size, double fps,
-                                                     const std::stop_token& interrupted);
+inline constexpr int kMaxFrames = 999'999;
 
-  // Discards a film that was not finished.
-  ~Film();
+// One view on the way.
+struct Shot {
+  std::string radius;
+  double halvings = 0;  // From the film's widest view.
+  double degrees = 0;   // Of spin.
+};
 
-  // Blocks while ffmpeg is behind.
-  absl::Status Add(std::string_view png, absl::Time deadline);
+struct Motion {
+  int shots = 2;           // At least.
+  double eased_shots = 0;  // At each end, in which the speed changes smoothly.
+  double spin_degrees = 0;
+};
 
-  // Puts the film on the disk under its name. Call it once.
-  absl::Status Finish();
+// Of the radius, whichever is the larger.
+double HalvingsBetween(const Decimal& first, const Decimal& last);
 
- private:
-  explicit Film(std::unique_ptr<OutputFile> file) : file_(std::move(file)) {}
+// Apart from the easing, the radii have a constant ratio. The ends, which must be positive, stay as
+// they were written. The rest are right to 24 digits at any depth, and so exact where that many
+// suffice.
+std::vector<Shot> ShotsBetween(const Decimal& first, const Decimal& last, const Motion& motion);
 
-  // Has ffmpeg make a film of one small frame, in memory.
-  absl::Status Rehearse(double fps, const std::stop_token& interrupted);
-  absl::Status Spawn(double fps, int output, const std::stop_token& interrupted);
-  // Ends ffmpeg's input, and waits for it to exit.
-  absl::Status Wait();
+enum class Method : uint8_t { kFrames, kMap };
 
-  const std::unique_ptr<OutputFile> file_;
-  pid_t ffmpeg_ = 0;  // 0 if it is not running.
-  int input_ = -1;
-  std::optional<std::stop_callback<std::function<void()>>> kill_on_interrupt_;
+struct Film {
+  // Frames past the last shot hold it.
+  int ShotOf(int frame) const { return std::min(frame, static_cast<int>(shots.size()) - 1); }
+  bool zooms_out() const { return shots.front().halvings > shots.back().halvings; }
+  const Shot& widest() const { return zooms_out() ? shots.back() : shots.front(); }
+  const Shot& deepest() const { return zooms_out() ? shots.front() : shots.back(); }
+
+  // The still of that shot.
+  v1::RenderFrameRequest Request(int shot) const;
+
+  // The deepest frame, without spin.
+  v1::RenderFrameRequest frame;
+  std::vector<Shot> shots;
+  int frames = 0;
+  double fps = 0;
+  Method method = Method::kFrames;
+  uint32_t pixel_version = 0;
 };
 
 }  // namespace mandel::cli

@@ -1,49 +1,38 @@
-// The folder that holds a zoom as frame-000001.png and onwards. Each frame appears whole or not at
-// all, and its own record says which zoom it belongs to, so a run resumes with no other state.
-// Thread-safe.
+// The folder that holds a zoom as frame-000001.png and onwards. Each frame's own record says which
+// zoom it belongs to, so a run resumes with no other state.
 
 #ifndef MANDEL_CLIENT_ZOOM_FRAME_FOLDER_H_
 #define MANDEL_CLIENT_ZOOM_FRAME_FOLDER_H_
 
-#include <filesystem>
 #include <memory>
 #include <optional>
-#include <span>
 #include <stop_token>
 #include <string>
 #include <utility>
-#include <vector>
 
-#include "absl/status/statusor.h"
-#include "client/frontend/output_file.h"
+#include "client/zoom/reel.h"
+#include "client/zoom/work_folder.h"
 #include "formats/location/location.h"
 
 namespace mandel::cli {
 
-inline constexpr int kMaxFrames = 999'999;
-
-class FrameFolder {
+class FrameFolder final : public Reel {
  public:
-  // Makes the folder if need be, and keeps other zooms out of it while the object lives.
-  static absl::StatusOr<std::unique_ptr<FrameFolder>> Open(const std::string& path);
+  FrameFolder(std::string path, std::stop_token interrupted)
+      : path_(std::move(path)), interrupted_(std::move(interrupted)) {}
+
   // The record of one of the frames at `path`, if there is any that can be read.
   static std::optional<location::Location> AnyFrame(const std::string& path);
 
-  ~FrameFolder();
-
-  // Returns the frames, from 0, that are absent or cut short, and removes what a killed run left
-  // half-written. If a frame is not `model` with its own radius, fails and changes nothing.
-  absl::StatusOr<std::vector<int>> Resume(const location::Location& model,
-                                          std::span<const std::string> radii) const;
-
-  absl::StatusOr<std::unique_ptr<OutputFile>> Create(int index,
-                                                     const std::stop_token& interrupted) const;
+  // A frame that is cut short counts as absent. If one is of another film, this fails and changes
+  // nothing.
+  absl::StatusOr<std::vector<int>> Resume(const Film& film) override;
+  absl::Status Add(int frame, std::string_view png) override;
 
  private:
-  FrameFolder(std::filesystem::path path, int fd) : path_(std::move(path)), fd_(fd) {}
-
-  const std::filesystem::path path_;
-  const int fd_;  // Holds the lock.
+  const std::string path_;
+  const std::stop_token interrupted_;
+  std::unique_ptr<WorkFolder> folder_;
 };
 
 }  // namespace mandel::cli

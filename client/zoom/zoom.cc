@@ -1,108 +1,210 @@
 #include "client/zoom/zoom.h"
 
 #include <algorithm>
-#include <memory>
+#include <span>
+#include <thread>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
 #include "client/spread/batch.h"
 #include "client/spread/in_order.h"
+#include "client/zoom/map_layout.h"
+#include "client/zoom/map_window.h"
 #include "formats/location/png_record.h"
+#include "formats/png/encoder.h"
+#include "formats/record.h"
 #include "formats/schema.h"
+#include "program/console.h"
 #include "program/status_macros.h"
 
 namespace mandel::cli {
 namespace {
 
-// In the frames that wait for ffmpeg, at no more than about three bytes each.
-constexpr int64_t kWindowPixels = 64 << 20;
+// In the frames or bands that wait for their turn.
+constexpr int64_t kWindowBytes = 192 << 20;
+// A core draws so many at a time.
+constexpr int kStripRows = 32;
+
+v1::RenderFrameRequest FirstPixelOf(v1::RenderFrameRequest frame) {
+  frame.mutable_region()->set_width(1);
+  frame.mutable_region()->set_height(1);
+  return frame;
+}
+
+Pipeline PipelineFor(const Servers& servers, int64_t items_that_fit) {
+  Pipeline pipeline = Pipeline::For(servers.CountReplicas());
+  pipeline.window = static_cast<int>(std::clamp<int64_t>(items_that_fit, 2, pipeline.window));
+  return pipeline;
+}
+
+// What is left to do of a film.
+struct Remainder {
+  // Gives the reel every frame that shows the next shot.
+  absl::Status Add(std::string_view bytes) {
+    for (; !frames.empty() && film.ShotOf(frames.front()) == shots[done]; frames = frames.subspan(1)) {
+      RETURN_IF_ERROR(reel.Add(frames.front(), bytes));
+    }
+    ++done;
+    return absl::OkStatus();
+  }
+
+  const Film& film;
+  Reel& reel;
+  std::span<const int> frames;
+  std::vector<int> shots;
+  int done = 0;  // Of the shots.
+};
+
+absl::StatusOr<v1::RenderInfo> RenderByFrames(Servers& servers, const v1::RenderInfo& model,
+                                              const FrameSink& progress, Remainder& rest) {
+  const int64_t pixels = int64_t{rest.film.frame.width()} * rest.film.frame.height();
+  Batch batch(servers, pixels * std::ssize(rest.shots), progress, model);
+  RETURN_IF_ERROR(RunInOrder(
+      static_cast<int>(rest.shots.size()), PipelineFor(servers, kWindowBytes / (3 * pixels)),
+      [&](int index, const std::stop_token& stop) {
+        return batch.Fetch(rest.film.Request(rest.shots[index]), servers.Deadline(), stop);
+      },
+      [&](const std::string& png) { return rest.Add(png); }));
+  return batch.info();
+}
+
+// Draws the next shot on every core. `rgb` is room for it.
+absl::Status DrawShot(const MapWindow& window, Remainder& rest, std::string& rgb) {
+  const Film& film = rest.film;
+  const int shot = rest.shots[rest.done];
+  const auto width = static_cast<int>(film.frame.width());
+  const auto height = static_cast<int>(film.frame.height());
+  const size_t row_bytes = size_t{3} * width;
+  rgb.resize(row_bytes * height);
+  std::vector<PngBand> strips((height + kStripRows - 1) / kStripRows);
+  const auto draw = [&](int strip, const std::stop_token&) {
+    const int top = strip * kStripRows;
+    const int rows = std::min(kStripRows, height - top);
+    const std::span pixels(reinterpret_cast<uint8_t*>(&rgb[top * row_bytes]), rows * row_bytes);
+    window.Draw(film.shots[shot], top, rows, pixels.data());
+    if (!rest.reel.takes_rgb()) strips[strip] = EncodePngBand(pixels, row_bytes);
+    return std::string();
+  };
+  const auto count = static_cast<int>(strips.size());
+  const auto cores = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U));
+  RETURN_IF_ERROR(RunInOrder(count, {cores, count}, draw, [](auto&) { return absl::OkStatus(); }));
+  if (rest.reel.takes_rgb()) return rest.Add(rgb);
+  std::string png = PngHead(
+      {.width = width, .height = height, .record = Record(film.Request(shot), film.pixel_version)});
+  PngTail tail;
+  for (const PngBand& strip : strips) {
+    png += strip.bytes;
+    tail.Add(strip);
+  }
+  return rest.Add(png + tail.Bytes());
+}
+
+absl::StatusOr<v1::RenderInfo> RenderByMap(Servers& servers, const v1::RenderInfo& model,
+                                           const FrameSink& progress, Remainder& rest) {
+  const MapLayout layout(rest.film);
+  MapWindow window(rest.film, layout, rest.shots);
+  const std::vector<MapWindow::Band>& bands = window.bands();
+  int64_t pixels = 0;
+  for (const MapWindow::Band& band : bands) {
+    pixels += int64_t{layout.tiers()[band.tier].width} * layout.RowsIn(band.tier, band.index);
+  }
+  Batch batch(servers, pixels, progress, model);
+  const auto fetch = [&](int index, const std::stop_token& stop) -> absl::StatusOr<std::string> {
+    const MapWindow::Band& band = bands[index];
+    ASSIGN_OR_RETURN(const std::string png,
+                     batch.Fetch(layout.BandRequest(rest.film, band.tier, band.index),
+                                 servers.Deadline(), stop));
+    return window.Prepare(band, png);
+  };
+  auto next = bands.begin();
+  std::string rgb;
+  const auto use = [&](const std::string& prepared) {
+    window.Store(*next, prepared);
+    while (rest.done < next->shots_served) RETURN_IF_ERROR(DrawShot(window, rest, rgb));
+    ++next;
+    return absl::OkStatus();
+  };
+  // As a PNG, as its pixels, and twice as texels.
+  const int64_t band_bytes = int64_t{16} * layout.tiers().front().width * MapLayout::kBandRows;
+  RETURN_IF_ERROR(RunInOrder(static_cast<int>(bands.size()),
+                             PipelineFor(servers, kWindowBytes / band_bytes), fetch, use));
+  return batch.info();
+}
 
 }  // namespace
 
-absl::StatusOr<Zoom> Zoom::Prepare(Client client, Options options) {
-  v1::RenderFrameRequest pixel = options.frame;
-  pixel.mutable_region()->set_width(1);
-  pixel.mutable_region()->set_height(1);
-  Batch batch(client, 1, {.on_reference = options.progress.on_reference});
-  ASSIGN_OR_RETURN(const std::string png, batch.Fetch(pixel, absl::Now() + options.timeout, {}));
-  absl::StatusOr<location::Location> model = location::ReadPng(png);
-  if (!model.ok()) {
-    return absl::UnknownError(
-        absl::StrCat("cannot read the server's picture: ", model.status().message()));
+absl::Status ChooseMethod(Servers& servers, std::optional<Method> wanted, Film& film) {
+  film.method = Method::kFrames;
+  if (wanted == Method::kFrames) return absl::OkStatus();
+  const MapLayout layout(film);
+  const v1::Shading shading = film.frame.options().shading();
+  const bool looks_alike = shading != v1::SHADING_RELIEF && shading != v1::SHADING_DISTANCE;
+  const double samples = 1.0 * film.frame.width() * film.frame.height() * std::ssize(film.shots);
+  if (!wanted && !(looks_alike && layout.fits() && layout.samples() < samples)) {
+    return absl::OkStatus();
   }
-  schema::SetIterations(*options.frame.mutable_options(), schema::IterationsOf(batch.info()));
-  return Zoom(std::move(client), std::move(options), batch.info(), *std::move(model));
+  if (!layout.fits()) {
+    return absl::InvalidArgumentError(
+        "--method must be frames for so large a --size and so deep a zoom: no map would hold it");
+  }
+  const absl::Status status =
+      Batch(servers, 1, {})
+          .Fetch(FirstPixelOf(layout.BandRequest(film, 0, 0)), servers.Deadline(), {})
+          .status();
+  // An older server knows no maps, and one may pass a limit that the frames stay within.
+  if (!wanted && (absl::IsUnimplemented(status) || absl::IsInvalidArgument(status))) {
+    return absl::OkStatus();
+  }
+  if (status.ok() && !looks_alike) {
+    Warn("this --shading follows the map's pixels, so only --method frames looks like a still");
+  }
+  film.method = Method::kMap;
+  return status;
 }
 
-Zoom::Zoom(Client client, Options options, v1::RenderInfo info, location::Location model)
-    : client_(std::move(client)),
-      options_(std::move(options)),
-      info_(std::move(info)),
-      model_(std::move(model)) {}
-
-absl::StatusOr<v1::RenderInfo> Zoom::Fill(const FrameFolder& folder,
-                                          const std::stop_token& interrupted) const {
-  ASSIGN_OR_RETURN(const std::vector<int> missing, folder.Resume(model_, options_.radii));
-  if (missing.empty()) return info_;
-  const auto count = static_cast<int>(missing.size());
-  const double missing_share = static_cast<double>(count) / options_.radii.size();
-  const auto on_progress = [&](double share) {
-    if (options_.progress.on_progress)
-      options_.progress.on_progress(1 - (1 - share) * missing_share);
-  };
-  Batch batch(client_, count * frame_pixels(), {.on_progress = on_progress}, info_);
-
-  const auto save = [&](int i, const std::stop_token& stop) -> absl::StatusOr<std::string> {
-    const int index = missing[i];
-    absl::StatusOr<std::unique_ptr<OutputFile>> file;
-    const FrameSink output = {
-        .on_header =
-            [&](const v1::FrameHeader&) {
-              file = folder.Create(index, interrupted);
-              return file.status();
-            },
-        .on_data = [&file](std::string_view bytes) { return (*file)->Write(bytes); },
-    };
-    absl::Status status =
-        batch.Render(Request(index), output, absl::Now() + options_.timeout, stop);
-    if (status.ok()) status = (*file)->Commit();
-    if (!status.ok()) return status;
-    return "";
-  };
-  // Each frame streams to its own file, so none need wait for another.
-  const Pipeline pipeline = {.workers = Pipeline::For(options_.replicas).workers, .window = count};
-  absl::Status status =
-      RunInOrder(count, pipeline, save, [](const std::string&) { return absl::OkStatus(); });
-  if (!status.ok()) return status;
+absl::StatusOr<v1::RenderInfo> Settle(Servers& servers, const FrameSink& progress, Film& film) {
+  v1::RenderFrameRequest pixel = FirstPixelOf(film.frame);
+  // A map has no use for the deepest frame's own reference orbit.
+  if (film.method == Method::kMap && pixel.options().has_iterations()) {
+    pixel.mutable_centre()->set_radius(film.widest().radius);
+  }
+  Batch batch(servers, 1, {.on_reference = progress.on_reference});
+  ASSIGN_OR_RETURN(const std::string png, batch.Fetch(pixel, servers.Deadline(), {}));
+  const absl::StatusOr<location::Location> record = location::ReadPng(png);
+  if (!record.ok()) {
+    return absl::UnknownError(
+        absl::StrCat("cannot read the server's picture: ", record.status().message()));
+  }
+  film.frame.mutable_centre()->set_re(record->centre.re);
+  film.frame.mutable_centre()->set_im(record->centre.im);
+  film.frame.clear_options();
+  for (const auto& [name, value] : record->options) {
+    RETURN_IF_ERROR(schema::SetField(*film.frame.mutable_options(),
+                                     *v1::Options::descriptor()->FindFieldByName(name), value));
+  }
+  film.pixel_version = *record->pixel_version;
   return batch.info();
 }
 
-absl::StatusOr<v1::RenderInfo> Zoom::Fill(Film& film) const {
-  const auto count = static_cast<int>(options_.radii.size());
-  Batch batch(client_, count * frame_pixels(), {.on_progress = options_.progress.on_progress},
-              info_);
-  Pipeline pipeline = Pipeline::For(options_.replicas);
-  pipeline.window = std::clamp<int64_t>(kWindowPixels / frame_pixels(), 2, pipeline.window);
-  absl::Status status = RunInOrder(
-      count, pipeline,
-      [&](int index, const std::stop_token& stop) {
-        return batch.Fetch(Request(index), absl::Now() + options_.timeout, stop);
-      },
-      [&](const std::string& png) { return film.Add(png, absl::Now() + options_.timeout); });
-  if (status.ok()) status = film.Finish();
-  if (!status.ok()) return status;
-  return batch.info();
-}
-
-v1::RenderFrameRequest Zoom::Request(int index) const {
-  v1::RenderFrameRequest request = options_.frame;
-  request.mutable_centre()->set_radius(options_.radii[index]);
-  return request;
-}
-
-int64_t Zoom::frame_pixels() const {
-  return int64_t{options_.frame.width()} * options_.frame.height();
+absl::StatusOr<v1::RenderInfo> RenderFilm(Servers& servers, const Film& film,
+                                          const v1::RenderInfo& model, const FrameSink& progress,
+                                          Reel& reel) {
+  ASSIGN_OR_RETURN(const std::vector<int> missing, reel.Resume(film));
+  Remainder rest = {film, reel, missing};
+  for (const int frame : missing) {
+    if (rest.shots.empty() || rest.shots.back() != film.ShotOf(frame)) {
+      rest.shots.push_back(film.ShotOf(frame));
+    }
+  }
+  FrameSink of_rest = progress;
+  of_rest.on_progress = [&](double share) {
+    const double missing_share = static_cast<double>(missing.size()) / film.frames;
+    if (progress.on_progress) progress.on_progress(1 - (1 - share) * missing_share);
+  };
+  const auto render = film.method == Method::kMap ? RenderByMap : RenderByFrames;
+  ASSIGN_OR_RETURN(v1::RenderInfo info, missing.empty() ? model : render(servers, model, of_rest, rest));
+  RETURN_IF_ERROR(reel.Finish());
+  return info;
 }
 
 }  // namespace mandel::cli

@@ -1,57 +1,31 @@
-// Renders the frames of a zoom, several at a time and on every replica, in bounded memory.
+// Renders the frames of a zoom on every replica, in bounded memory.
 
 #ifndef MANDEL_CLIENT_ZOOM_ZOOM_H_
 #define MANDEL_CLIENT_ZOOM_ZOOM_H_
 
-#include <cstdint>
-#include <stop_token>
-#include <string>
-#include <vector>
+#include <functional>
+#include <optional>
 
 #include "absl/status/statusor.h"
-#include "absl/time/time.h"
-#include "client/client.h"
+#include "client/spread/servers.h"
 #include "client/zoom/film.h"
-#include "client/zoom/frame_folder.h"
-#include "formats/location/location.h"
+#include "client/zoom/reel.h"
 
 namespace mandel::cli {
 
-class Zoom {
- public:
-  struct Options {
-    // The deepest frame. The others differ from it only in their radius.
-    v1::RenderFrameRequest frame;
-    std::vector<std::string> radii;
-    int replicas = 1;
-    absl::Duration timeout = absl::InfiniteDuration();  // Of each frame.
-    // Hears of the whole zoom, from any thread but one call at a time.
-    FrameSink progress;
-  };
+// Sets the film's method: `wanted`, or else the one with fewer samples that the servers know.
+absl::Status ChooseMethod(Servers& servers, std::optional<Method> wanted, Film& film);
 
-  // Renders one pixel of the deepest frame. So a zoom that would be refused is refused now, and
-  // every frame gets that one's iteration limit, without which colours would flicker.
-  static absl::StatusOr<Zoom> Prepare(Client client, Options options);
+// Renders one pixel, and fills in the film's options and pixel version from it. So a zoom that would
+// be refused is refused now, and every frame gets the same limit, without which colours would
+// flicker. The result says how that pixel was made.
+absl::StatusOr<v1::RenderInfo> Settle(Servers& servers, const FrameSink& progress, Film& film);
 
-  // Renders the frames that the folder lacks.
-  absl::StatusOr<v1::RenderInfo> Fill(const FrameFolder& folder,
-                                      const std::stop_token& interrupted) const;
-
-  // Renders every frame, and finishes the film.
-  absl::StatusOr<v1::RenderInfo> Fill(Film& film) const;
-
- private:
-  Zoom(Client client, Options options, v1::RenderInfo info, location::Location model);
-
-  v1::RenderFrameRequest Request(int index) const;
-  int64_t frame_pixels() const;
-
-  Client client_;
-  Options options_;
-  // How that pixel was made, and its record.
-  v1::RenderInfo info_;
-  location::Location model_;
-};
+// Renders the frames that the reel lacks, and finishes it. They must match `model`, which is what
+// Settle gave. `progress` hears of the whole film, from any thread but one call at a time.
+absl::StatusOr<v1::RenderInfo> RenderFilm(Servers& servers, const Film& film,
+                                          const v1::RenderInfo& model, const FrameSink& progress,
+                                          Reel& reel);
 
 }  // namespace mandel::cli
 

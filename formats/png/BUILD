@@ -21,10 +21,12 @@ cc_unit(
     name = "png",
     srcs = [
         "chunks.cc",
+        "decoder.cc",
         "dpi_stamp.cc",
     ],
     hdrs = [
         "chunks.h",
+        "decoder.h",
         "dpi_stamp.h",
     ],
     cold = True,

@@ -29,7 +29,7 @@ class DeepIteration final : public Iteration {
  public:
   DeepIteration(const Sampling& sampling, const Reference& reference, Samples& samples)
       : sampling_(sampling),
-        reference_(reference.view()),
+        reference_(reference.ViewFor(sampling)),
         lap_(sampling.is_mandelbrot() ? std::optional(Lap::For(reference_, sampling))
                                       : std::nullopt),
         laps_in_limit_(lap_ ? lap_->LapsIn(sampling.limit) : 0),

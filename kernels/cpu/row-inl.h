@@ -22,9 +22,16 @@ class RowPlaces {
  public:
   // `sampling` must outlive it.
   RowPlaces(const Sampling& sampling, const Samples& samples)
-      : sampling_(sampling), columns_(samples.stride), parts_(2 * samples.stride) {
-    for (int i = 0; i < std::ssize(columns_); ++i) {
+      : sampling_(sampling),
+        size_(samples.stride),
+        columns_(sampling.rings ? 2 * size_ : size_),
+        parts_(2 * size_) {
+    for (int i = 0; i < static_cast<int>(size_); ++i) {
       columns_[i] = scalar::ColumnCoordinate(sampling, std::min(i, sampling.columns() - 1));
+      if (!sampling.rings) continue;
+      const auto [x, y] = scalar::Direction(columns_[i]);
+      columns_[i] = x;
+      columns_[size_ + i] = y;
     }
   }
 
@@ -32,18 +39,23 @@ class RowPlaces {
   HWY_NOINLINE void MoveTo(int row) {
     const hn::ScalableTag<double> d;
     const Placement placement = sampling_.placement;
-    const auto v = hn::Set(d, scalar::RowCoordinate(sampling_, row));
-    const size_t size = columns_.size();
+    const bool rings = sampling_.rings;
+    const double down = scalar::RowCoordinate(sampling_, row);
+    const auto v = hn::Set(d, rings ? scalar::Exp(down) : down);
+    const size_t size = size_;
     const double* columns = columns_.data();
     Real* re = parts_.data();
     Real* im = re + size;
-    if (row > 0 && placement.b == 0 && placement.c == 0) {  // Only a turn makes columns differ.
+    // In an upright frame, all columns have the same.
+    if (row > 0 && !rings && placement.b == 0 && placement.c == 0) {
       const auto same = Placed(placement, v, v).im;
       for (size_t at = 0; at < size; at += hn::Lanes(d)) Store(same, im + at);
       return;
     }
     for (size_t at = 0; at < size; at += hn::Lanes(d)) {
-      const auto place = Placed(placement, hn::LoadU(d, columns + at), v);
+      const auto u = hn::LoadU(d, columns + at);
+      const auto place = rings ? Placed(placement, v * u, v * hn::LoadU(d, columns + size + at))
+                               : Placed(placement, u, v);
       Store(place.re, re + at);
       Store(place.im, im + at);
     }
@@ -53,7 +65,7 @@ class RowPlaces {
   MANDEL_INLINE auto At(size_t column) const {
     const hn::ScalableTag<Real> d;
     return Complex<hn::Vec<decltype(d)>>{hn::LoadU(d, &parts_[column]),
-                                         hn::LoadU(d, &parts_[columns_.size() + column])};
+                                         hn::LoadU(d, &parts_[size_ + column])};
   }
 
  private:
@@ -67,7 +79,8 @@ class RowPlaces {
   }
 
   const Sampling& sampling_;
-  std::vector<double> columns_;
+  const size_t size_;
+  std::vector<double> columns_;  // Their coordinates, or in a ring their cosines and sines.
   std::vector<Real> parts_;  // The real ones, and then the imaginary.
 };
 

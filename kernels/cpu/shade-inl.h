@@ -36,7 +36,9 @@ class SampleRow {
         counts_(Start(samples.counts.get(), y)),
         highs_(Start(samples.highs.get(), y)),
         fractions_(Start(samples.fractions.get(), y)),
-        distances_(Start(samples.distances.get(), y)) {}
+        distances_(Start(samples.distances.get(), y)),
+        y_(y),
+        distance_scale_(sampling_.distance ? scalar::DistanceScale(sampling_, y) : 1) {}
 
   ptrdiff_t width() const { return ptrdiff_t{sampling_.rect.width} * sampling_.antialias; }
 
@@ -48,7 +50,8 @@ class SampleRow {
   MANDEL_INLINE Levels<Fractions> LevelsAt(ptrdiff_t x) const {
     if (sampling_.apron == 0) {
       return OwnLevels(sampling_, paint_, table_, CountAt(x), Floats(fractions_, x),
-                       Complex<Fractions>{Floats(distances_, x), Floats(distances_, size_ + x)});
+                       Complex<Fractions>{Floats(distances_, x), Floats(distances_, size_ + x)},
+ distance_scale_);
     }
     return ReliefLevels<Colours, Fractions>(
         sampling_, paint_, table_, [&](int dx, int dy) HWY_ATTR {
@@ -60,9 +63,11 @@ class SampleRow {
   // In the format `samples`.
   void WriteTo(uint8_t* out) const {
     const bool wide = highs_ != nullptr;
-    for (ptrdiff_t x = 0; x < width(); ++x, out += paint_.bytes_per_pixel) {
+    for (int x = 0; x < width(); ++x, out += paint_.bytes_per_pixel) {
       scalar::Complex<float> distance = {0, 0};
-      if (distances_ != nullptr) distance = {distances_[x], distances_[size_ + x]};
+      if (distances_ != nullptr) {
+        distance = scalar::DistanceInPicture(sampling_, x, y_, {distances_[x], distances_[size_ + x]});
+      }
       scalar::WriteSample(sampling_, paint_.channels, {counts_[x], wide ? highs_[x] : 0, wide},
                           fractions_ != nullptr ? fractions_[x] : 0, distance, out);
     }
@@ -94,6 +99,8 @@ class SampleRow {
   const uint32_t* const highs_;
   const float* const fractions_;
   const float* const distances_;
+  const int y_;
+  const float distance_scale_;
 };
 
 inline constexpr ptrdiff_t kColourLanes = hn::MaxLanes(DColour());

@@ -83,15 +83,17 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
     if (paint.kind != Paint::Kind::kSamples) {
       return WriteColour(paint, scalar::Colour(sampling, paint, table, count, fraction), pixel);
     }
-    return scalar::WriteSample(sampling, paint.channels, count, fraction,
-                               samples.DistanceAt(place.index), pixel);
+    const scalar::Complex<float> distance =
+        scalar::DistanceInPicture(sampling, place.x, place.y, samples.DistanceAt(place.index));
+    return scalar::WriteSample(sampling, paint.channels, count, fraction, distance, pixel);
   }
   const auto levels_at = [&](int i, int j) {
     const int column = place.x * sampling.antialias + i;
     const int row = place.y * sampling.antialias + j;
     const size_t index = row * sampling.columns() + column;
     return scalar::OwnLevels(sampling, paint, table, samples.CountAt(index),
-                             samples.FractionAt(index), samples.DistanceAt(index));
+                             samples.FractionAt(index), samples.DistanceAt(index),
+ sampling.distance ? scalar::DistanceScale(sampling, row) : 1);
   };
   WriteAverage(entry, levels_at, pixel);
 }

@@ -12,6 +12,11 @@ namespace mandel {
 // The nearest double. GMP's own conversion truncates.
 double RoundToDouble(const mpq_class& value);
 
+// The same, but 0 if it would be lost in any sum with numbers near 1. Subnormal ones are slow.
+inline double RoundAmongOnes(const mpq_class& value) {
+  return abs(value) < 0x1p-100 ? 0 : RoundToDouble(value);
+}
+
 // value * 2^exponent.
 mpq_class ScaleByPowerOfTwo(const mpq_class& value, int64_t exponent);
 

@@ -62,6 +62,7 @@ ReferenceBuilder::ReferenceBuilder(const ReferenceSpec& spec)
       c_re_(spec.re, 16),
       c_im_(spec.im, 16),
       julia_(!spec.z_re.empty()),
+      span_bits_(spec.span_bits),
       limit_(julia_ ? std::min(spec.limit, ReferenceSpec::kMostSteps / 2) : spec.limit),
       steps_per_advance_(1 + 131'072 / formula_.power / spec.bits),
       follows_centre_(julia_),
@@ -120,6 +121,12 @@ MANDEL_WITH_FMA void ReferenceBuilder::KeepPoint() {
   if (formula_.folds()) reference_.folds.push_back(fold);
 }
 
+// n turns take |dz/dz1| down to about n^-2.
+double ReferenceBuilder::Turns() const {
+  return std::min<double>(scalar::PowerOfTwo(std::min((1 - least_by_z1_exponent_) / 2, 32)),
+                          orbit_->steps());
+}
+
 // Samples that outlive an orbit start over from Z = 0, with z as their delta. That loses nothing
 // once their differences from it are as large as Z.
 bool ReferenceBuilder::IsLongEnough() {
@@ -128,12 +135,19 @@ bool ReferenceBuilder::IsLongEnough() {
   const int32_t growth =
       julia_ ? orbit_->by_z1().exponent : std::max(by_re.exponent, by_im.exponent);
   const int32_t reach = radius_exponent_ + growth;
-  if (follows_centre_ && point_.z.exponent <= reach + kExtentBits) {
-    reach_at_zero_ = std::min(reach_at_zero_, std::max(reach, radius_exponent_));
+  const int32_t gap = point_.z.exponent - reach;  // A view that is so many bits wider covers 0.
+  if (follows_centre_ && gap <= span_bits_ + kExtentBits) {
+    const int32_t wider = std::max(gap - kExtentBits, 0);
+    reach_at_zero_ = std::min(reach_at_zero_, std::max(reach, radius_exponent_) + wider);
+  }
+  std::vector<Horizon>& horizons = reference_.horizons;
+  if (!julia_ && gap > 0 && gap <= span_bits_ &&
+      (horizons.empty() || radius_exponent_ + gap < horizons.back().radius_exponent)) {
+    horizons.push_back({radius_exponent_ + gap, orbit_->steps(), Turns()});
   }
   // The samples have spread around 0: this is a minibrot's period, or they have all gone their
   // ways.
-  const bool spread = point_.z.exponent <= reach;
+  const bool spread = gap <= 0;
   // Merely escaping is not enough, since samples may differ by far less than a double's last place.
   const bool far_out = point_.z.exponent >= 2;
   // Once it has settled into a cycle, samples that are still close are inside the set. Others may
@@ -163,9 +177,7 @@ void ReferenceBuilder::StartCriticalOrbit() {
 void ReferenceBuilder::Conclude() {
   if (reference_.plain) MakePlain(reference_);
   reference_.waypoints.push_back({.index = UINT32_MAX});
-  // n turns take |dz/dz1| down to about n^-2.
-  reference_.turns = std::min<double>(
-      scalar::PowerOfTwo(std::min((1 - least_by_z1_exponent_) / 2, 32)), orbit_->steps());
+  reference_.turns = Turns();
   if (!julia_) return;
   // Outside the basin, no orbit comes so near 0 as to lose more than the orbit of 0 then gains.
   const bool attracted = Normal(Factor(formula_, point_.z) * orbit_->by_z1()).exponent < -16;

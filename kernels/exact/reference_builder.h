@@ -35,6 +35,7 @@ class ReferenceBuilder {
   void Step(Partner* partner);
   void ReadPoint();
   void KeepPoint();
+  double Turns() const;
   bool IsLongEnough();
   void StartCriticalOrbit();
   void Conclude();
@@ -43,6 +44,7 @@ class ReferenceBuilder {
   const mpq_class c_re_;
   const mpq_class c_im_;
   const bool julia_;
+  const int32_t span_bits_;
   const uint32_t limit_;
   const int steps_per_advance_;
   std::optional<FixedOrbit> orbit_;  // The one under way.

@@ -47,16 +47,16 @@ MANDEL_INLINE Lighting<F> Sunlight(F rise_right, F rise_down, F flat) {
   return {shade - gloss, gloss * Splat<F>(255)};
 }
 
-// From a sample's distance vector.
+// From a sample's distance vector, which times `scale` is in pixels.
 template <class F>
-MANDEL_INLINE Lighting<F> LightingAt(Paint::Light light, const Complex<F>& distance) {
+MANDEL_INLINE Lighting<F> LightingAt(Paint::Light light, const Complex<F>& distance, float scale) {
   const F size = Max(Max(Abs(distance.re), Abs(distance.im)), Splat<F>(0x1p-100));
   const Complex<F> away = {distance.re / size, distance.im / size};
   if (light == Paint::Light::kSlope) {
     return Sunlight(Splat<F>(0) - away.re, away.im, Splat<F>(0x1p-10));
   }
   // Full brightness from a pixel or two away. Dense parts keep a little of their colour.
-  const F pixels = Sqrt(Norm(away)) * Min(size, Splat<F>(0x1p20));
+  const F pixels = Sqrt(Norm(away)) * Min(size * Splat<F>(scale), Splat<F>(0x1p20));
   const F clear = pixels / Sqrt(Fma(pixels, pixels, Splat<F>(0.25)));
   return {Fma(Sqrt(clear), Splat<F>(0.9), Splat<F>(0.1)), Splat<F>(0)};
 }
@@ -80,10 +80,10 @@ MANDEL_INLINE Levels<F> LitLevels(const Sampling& sampling, const Paint& paint,
 template <class U, class F>
 MANDEL_INLINE Levels<F> OwnLevels(const Sampling& sampling, const Paint& paint,
                                   const ColourTable* table, const Count<U>& count, F fraction,
-                                  const Complex<F>& distance) {
+                                  const Complex<F>& distance, float distance_scale) {
   const Lighting<F> lighting = paint.light == Paint::Light::kNone
                                    ? Lighting<F>{Splat<F>(1), Splat<F>(0)}
-                                   : LightingAt(paint.light, distance);
+                                   : LightingAt(paint.light, distance, distance_scale);
   return LitLevels(sampling, paint, table, count, fraction, lighting);
 }
 

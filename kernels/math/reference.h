@@ -4,6 +4,7 @@
 #ifndef MANDEL_KERNELS_MATH_REFERENCE_H_
 #define MANDEL_KERNELS_MATH_REFERENCE_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -27,6 +28,11 @@ struct Stop {
 
 // The loosest tolerance for which skips are safe.
 inline constexpr int kLeastSkipBits = 10;
+
+// Its samples lie within about 2^this of the reference.
+MANDEL_INLINE int32_t ViewExponent(const Sampling& sampling) {
+  return sampling.exponent + sampling.skip_bits - kLeastSkipBits;
+}
 
 // A skip: many steps as one, by bilinear approximation (BLA).
 // With w as the SkipInput at its first stop, delta becomes a w + b delta_c.
@@ -126,6 +132,7 @@ struct ReferenceView {
   const Fold* stop_folds = nullptr;
   scalar::Complex<double> c;
   uint32_t length = 0;  // Its places are 0 ... length.
+  uint32_t needed_length = 0;  // That which it would have if it were for the present view alone.
   uint32_t origin = 0;
   int32_t origin_stop = 0;
   // For MostTurns.
@@ -199,7 +206,7 @@ struct Lap {
     for (int32_t next = reference.stops->skip; next >= 0; next = reference.skips[next].shorter) {
       const Lap lap(reference, sampling, reference.skips[next]);
       // Skips follow the reference's own laps for less than taking so many would cost.
-      if (lap.steps < reference.length / 512) break;
+      if (lap.steps < reference.needed_length / 512) break;
       const bool on_it = lap.a.exponent + lap.end.exponent <= 1;
       if (lap.most_norm > 0 && on_it && lap.radius_exponent <= 4) return lap;
     }
@@ -211,7 +218,7 @@ struct Lap {
         b(Normal(period.b)),
         end(Normal(reference.stops[period.end_stop].z)),
         steps(reference.stops[period.end_stop].index) {
-    const int32_t view_exponent = sampling.exponent + sampling.skip_bits - kLeastSkipBits;
+    const int32_t view_exponent = ViewExponent(sampling);
     radius_exponent = view_exponent + a.exponent + b.exponent;
     // Errors move a sample by a share of the minibrot, which may be larger than the view.
     const int32_t bits = sampling.tolerance_bits() + scalar::Max(-radius_exponent, 0);
@@ -236,6 +243,14 @@ struct Lap {
   double most_norm = 0;
 };
 
+// Where an orbit would have ended for any view that is at least so wide. Such a view may hold cycles
+// that are far shorter than the whole orbit.
+struct Horizon {
+  int32_t radius_exponent = 0;
+  uint32_t length = 0;
+  double turns = 1;  // As in Reference.
+};
+
 struct Reference {
   // Calls visit(array, pointer) with each array, and the member of a view that points to it.
   template <class Visit>
@@ -255,6 +270,7 @@ struct Reference {
     const uint32_t length = stops.back().index;
     ReferenceView view = {.c = c,
                           .length = length,
+                          .needed_length = length,
                           .origin = stops[origin_stop].index,
                           .origin_stop = origin_stop,
                           .turns_per_step = turns / (length - stops[origin_stop].index),
@@ -264,8 +280,21 @@ struct Reference {
     return view;
   }
 
+  // Fits one of its views, on any device, to those samples.
+  ReferenceView ViewFor(const Sampling& sampling, ReferenceView whole) const {
+    const auto horizon = std::ranges::partition_point(horizons, [&](const Horizon& earlier) {
+      return earlier.radius_exponent > ViewExponent(sampling);
+    });
+    if (horizon == horizons.end()) return whole;
+    whole.needed_length = horizon->length;
+    whole.turns_per_step = horizon->turns / horizon->length;
+    whole.turns_at_first = horizon->turns;
+    return whole;
+  }
+  ReferenceView ViewFor(const Sampling& sampling) const { return ViewFor(sampling, view()); }
+
   size_t bytes() const {
-    size_t sum = 0;
+    size_t sum = horizons.size() * sizeof(Horizon);
     ForEachArray([&sum](const auto& array, auto) { sum += array.size() * sizeof(array[0]); });
     return sum;
   }
@@ -279,6 +308,7 @@ struct Reference {
   std::vector<SecondColumns> second_columns;
   std::vector<scalar::Complex<double>> folds;
   std::vector<Fold> stop_folds;
+  std::vector<Horizon> horizons;  // In order. Only the host reads them.
   scalar::Complex<double> c = {0, 0};
   int32_t origin_stop = 0;
   // The most times that it has itself gone round a cycle. A sample that is drawn to one follows it

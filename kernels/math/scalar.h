@@ -136,13 +136,17 @@ MANDEL_INLINE double RowCoordinate(const Sampling& sampling, int row) {
 
 // What a lambda in the shared arithmetic needs, to be compiled for its kind of lanes.
 #define MANDEL_LAMBDA
-// Keeps a short loop from being copied out for each length that it may have.
+// The first keeps a short loop from being copied out for each length that it may have. The second
+// copies one out, so that what depends only on its counter is constant.
 #ifdef __CUDA_ARCH__
 #define MANDEL_LOOP _Pragma("unroll 1")
+#define MANDEL_UNROLLED _Pragma("unroll")
 #elif defined(__CUDACC__)
 #define MANDEL_LOOP
+#define MANDEL_UNROLLED
 #else
 #define MANDEL_LOOP _Pragma("GCC unroll 1")
+#define MANDEL_UNROLLED _Pragma("GCC unroll 16")
 #endif
 
 // clang-format off
@@ -154,9 +158,59 @@ MANDEL_INLINE double RowCoordinate(const Sampling& sampling, int row) {
 #include "kernels/math/light-inl.h"
 // clang-format on
 
+// These two sum Taylor series to a double's precision, since no two devices' libraries agree.
+MANDEL_INLINE double Exp(double x) {
+  constexpr double kLn2 = 0.6931471805599453;
+  const double doublings = std::floor(Fma(x, 1 / kLn2, 0.5));
+  const double rest = Fnma(doublings, kLn2, x);
+  double sum = 1;
+  MANDEL_UNROLLED for (int n = 13; n > 0; --n) sum = Fma(sum, rest * (1.0 / n), 1.0);
+  return std::ldexp(sum, static_cast<int>(doublings));
+}
+
+// cos + i sin. An angle that misses an axis only by rounding lies on it.
+MANDEL_INLINE Complex<double> Direction(double radians) {
+  constexpr double kQuarterTurn = 1.5707963267948966;
+  const double quarters = std::floor(Fma(radians, 1 / kQuarterTurn, 0.5));
+  const double rest = Fnma(quarters, kQuarterTurn, radians);
+  const double square = rest * rest;
+  double cos = 1;
+  double sinc = 1;
+  MANDEL_UNROLLED for (int n = 16; n > 0; n -= 2) {
+    cos = Fnma(cos, square * (1.0 / (n * (n - 1))), 1.0);
+    sinc = Fnma(sinc, square * (1.0 / (n * (n + 1))), 1.0);
+  }
+  const double sin = Abs(rest) < 0x1p-46 ? 0 : rest * sinc;
+  const int turn = static_cast<int>(quarters) & 3;
+  const Complex<double> half = turn % 2 == 0 ? Complex<double>{cos, sin} : Complex<double>{-sin, cos};
+  return turn < 2 ? half : Complex<double>{-half.re, -half.im};
+}
+
 MANDEL_INLINE Complex<double> SamplePlace(const Sampling& sampling, int column, int row) {
-  return Placed(sampling.placement, ColumnCoordinate(sampling, column),
-                RowCoordinate(sampling, row));
+  const double across = ColumnCoordinate(sampling, column);
+  const double down = RowCoordinate(sampling, row);
+  if (!sampling.rings) return Placed(sampling.placement, across, down);
+  const Complex<double> direction = Direction(across);
+  const double length = Exp(down);
+  return Placed(sampling.placement, length * direction.re, length * direction.im);
+}
+
+// In an exponential map, a sample's distance vector is first that of a flat frame, so that light
+// falls on the plane from one side. This is the size of that frame's pixels in those of a row.
+MANDEL_INLINE float DistanceScale(const Sampling& sampling, int row) {
+  return sampling.rings ? Narrow(Exp(-RowCoordinate(sampling, row))) : 1;
+}
+
+// The same vector in the picture's own pixels.
+MANDEL_INLINE Complex<float> DistanceInPicture(const Sampling& sampling, int column, int row,
+                                               const Complex<float>& flat) {
+  if (!sampling.rings) return flat;
+  const auto [x, y] = Direction(ColumnCoordinate(sampling, column));
+  const double scale = DistanceScale(sampling, row);
+  const auto part = [scale](double length) {
+    return Narrow(Max(Min(length * scale, 0x1p124), -0x1p124));
+  };
+  return {part(Fnma<double>(flat.re, y, flat.im * x)), part(Fma<double>(flat.re, x, flat.im * y))};
 }
 
 // What a sample has beside its count. It is 0 where it is not needed.

@@ -27,7 +27,7 @@ class Render::Lease final : public Scheduler::Lease {
         patch_(render_->PatchOf(
             {band_->rect.x + band_->columns_cut, band_->rect.y, columns, band_->rect.height})),
         destination_(render_->PlaceOf(*band_, patch_.sampling.rect)) {
-    patch_.reference = render_->reference_;
+    if (patch_.sampling.number_type == NumberType::kPerturbation) patch_.reference = render_->reference_;
   }
 
   const Patch& patch() const override { return patch_; }
@@ -66,9 +66,7 @@ Render::Render(Plan plan, const Banding& banding, Scheduler& scheduler, Schedule
               .iterations = plan_.whole.sampling.limit} {}
 
 Patch Render::PatchOf(const Rect& rect) const {
-  Patch patch = {.sampling = plan_.whole.sampling, .paint = plan_.whole.paint, .colours = colours_};
-  patch.sampling.rect = rect;
-  return patch;
+  return {.sampling = plan_.SamplingOf(rect), .paint = plan_.whole.paint, .colours = colours_};
 }
 
 PixelRows Render::PlaceOf(const Band& band, const Rect& rect) const {
@@ -85,26 +83,28 @@ bool Render::CanCut() const {
   return HasUncutBand() || bands_started_ < std::min(banding_.count, bands_sent_ + banding_.window);
 }
 
-void Render::StartBand() {
+Rect Render::RowsOf(int first_band, int end_band) const {
   const Rect& whole = plan_.rect();
-  const int top = bands_started_ * banding_.rows;
-  const Rect rect = {whole.x, whole.y + top, whole.width,
-                     std::min(banding_.rows, whole.height - top)};
+  const int top = banding_.Top(first_band);
+  return {whole.x, whole.y + top, whole.width, banding_.Top(end_band) - top};
+}
+
+void Render::StartBand() {
+  const Rect rect = RowsOf(bands_started_, bands_started_ + 1);
   bands_.push_back(std::make_shared<Band>(
       bands_started_++, rect, std::make_unique_for_overwrite<uint8_t[]>(banding_.bytes)));
 }
 
 Work Render::Uncut() {
-  const Sampling& sampling = plan_.whole.sampling;
   const Lock lock(mutex_);
   if (!CanCut()) return {};
-  const auto top = [&](int band) { return std::min(band * banding_.rows, plan_.rect().height); };
-  int64_t pixels =
-      int64_t{top(bands_sent_ + banding_.window) - top(bands_started_)} * plan_.rect().width;
+  int64_t pixels = RowsOf(bands_started_, bands_sent_ + banding_.window).area();
+  Rect next = RowsOf(bands_started_, bands_started_ + 1);
   if (HasUncutBand()) {
-    const Band& band = *bands_.back();
-    pixels += int64_t{band.rect.width - band.columns_cut} * band.rect.height;
+    next = bands_.back()->rect;
+    pixels += int64_t{next.width - bands_.back()->columns_cut} * next.height;
   }
+  const Sampling sampling = plan_.SamplingOf(next);
   return {sampling.number_type, pixels * sampling.antialias * sampling.antialias};
 }
 

@@ -72,6 +72,7 @@ class Render final : public Cutter, public std::enable_shared_from_this<Render> 
   };
   class Lease;
 
+  Rect RowsOf(int first_band, int end_band) const;
   Patch PatchOf(const Rect& rect) const;
   PixelRows PlaceOf(const Band& band, const Rect& rect) const;
   void Keep(const Rect& rect, Samples samples);

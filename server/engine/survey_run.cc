@@ -30,8 +30,8 @@ struct SurveyRun : std::enable_shared_from_this<SurveyRun> {
     if (const auto piece = std::exchange(last_piece, std::nullopt)) {
       Hold(nullptr);
       piece->ok()
-          ? survey->Take(std::exchange(file, {}), (*piece)->report->undecided, (*piece)->reference)
-          : survey->NoteRefusal();
+          ? survey->view().Take(std::exchange(file, {}), (*piece)->report->undecided, (*piece)->reference)
+          : survey->view().NoteRefusal();
     }
     if (!survey->Advance()) return false;
     if (survey->result()) {
@@ -40,7 +40,7 @@ struct SurveyRun : std::enable_shared_from_this<SurveyRun> {
       End(absl::OkStatus());
       return true;
     }
-    ASSIGN_OR_RETURN(Plan plan, survey->NextRound());
+    ASSIGN_OR_RETURN(Plan plan, survey->view().NextRound());
     ASSIGN_OR_RETURN(std::unique_ptr<PictureStream> stream, start_round(std::move(plan)));
     Hold(std::move(stream));
     Report(0);
@@ -72,8 +72,7 @@ struct SurveyRun : std::enable_shared_from_this<SurveyRun> {
   }
 
   void Report(uint32_t reference_steps) const {
-    v1::SurveyProgress progress;
-    progress.set_reach(survey->limit());
+    v1::SurveyProgress progress = survey->progress();
     progress.set_reference_steps(reference_steps);
     if (errand.on_progress) errand.on_progress(progress);
   }

@@ -15,5 +15,6 @@ cc_unit(
         "//program:status_macros",
         "//proto:messages",
         "@conda//:absl",
+        "@conda//:mpfr",
     ],
 )

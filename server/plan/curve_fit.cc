@@ -45,6 +45,15 @@ std::vector<CountBand> CountBandsOf(std::span<Spot> sorted) {
   return bands;
 }
 
+// Where nearly all of its view has been passed.
+const CurveKnot& EndOfBulk(const Curve& curve) { return curve[curve.size() * 6 / 7]; }
+
+// The steeper start alone would make filaments flicker.
+double TurnsPerCount(const Curve& curve) {
+  const CurveKnot& end = EndOfBulk(curve);
+  return (end.turns - curve.front().turns) / (end.count - curve.front().count);
+}
+
 }  // namespace
 
 Curve FitCurve(std::vector<Spot> spots) {
@@ -70,6 +79,21 @@ Curve FitCurve(std::vector<Spot> spots) {
   Curve curve = {{least, std::round((start - std::floor(start)) * 100) / 100}};
   for (const CountBand& band : bands) ExtendCurve(curve, band.end, turns_of(band));
   return curve;
+}
+
+Curve JoinCurves(std::span<const Curve> views) {
+  Curve curve;
+  for (const Curve& own : views) {
+    if (own.size() < 3) continue;  // It has no detail.
+    // A zoom that ends off the set has its highest counts on the way.
+    if (curve.empty() || EndOfBulk(own).count > curve.back().count) curve = own;
+    const double counts = curve.front().count - own.front().count;
+    if (counts <= 0) continue;
+    const double turns = std::floor(counts * TurnsPerCount(own) * 10'000) / 10'000;
+    curve.insert(curve.begin(),
+                 {own.front().count, std::round((curve.front().turns - turns) * 10'000) / 10'000});
+  }
+  return curve.empty() ? views.front() : curve;
 }
 
 }  // namespace mandel

@@ -19,7 +19,7 @@ Effort::Effort(const Patch& patch, int column, int row)
 
 bool Effort::Advance() {
   using Stage = scalar::DeepSample::Stage;
-  const ReferenceView reference = patch_.reference->view();
+  const ReferenceView reference = patch_.reference->ViewFor(patch_.sampling);
   const Sampling& sampling = patch_.sampling;
   for (int turn = 0; turn < kTurnsPerAdvance && sample_.running(); ++turn) {
     const scalar::Allowance one_stage = {
@@ -38,7 +38,7 @@ bool Effort::Advance() {
 double Effort::steps() const {
   const auto steps = static_cast<double>(sample_.steps);
   if (sample_.stage != scalar::DeepSample::Stage::kLapping) return steps;
-  return steps * Lap::For(patch_.reference->view(), patch_.sampling).steps;
+  return steps * Lap::For(patch_.reference->ViewFor(patch_.sampling), patch_.sampling).steps;
 }
 
 double Effort::cost_per_step() const {

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "formats/decimal.h"
 #include "formats/formula.h"
+#include "formats/projection.h"
 #include "kernels/exact/rational.h"
 #include "program/status_macros.h"
 #include "server/plan/field_error.h"
@@ -63,11 +64,10 @@ absl::StatusOr<mpz_class> ReadTileIndex(std::string_view field, std::string& tex
   return index;
 }
 
-absl::StatusOr<Edges> ReadEdges(v1::Centre& centre, int64_t width, int64_t height) {
-  ASSIGN_OR_RETURN(const Disc disc, ReadDisc(centre));
+Edges EdgesOf(const Disc& disc, int64_t width, int64_t height) {
   const auto& [re, im, radius] = disc;
   const mpq_class half_width = radius * width / height;
-  return Edges{re - half_width, re + half_width, im - radius, im + radius};
+  return {re - half_width, re + half_width, im - radius, im + radius};
 }
 
 absl::StatusOr<Edges> ReadEdges(v1::Bounds& bounds) {
@@ -88,9 +88,12 @@ absl::StatusOr<Edges> ReadEdges(v1::Bounds& bounds) {
 }
 
 absl::StatusOr<Edges> ReadEdges(v1::RenderFrameRequest& frame) {
-  if (frame.has_centre()) return ReadEdges(*frame.mutable_centre(), frame.width(), frame.height());
   if (frame.has_bounds()) return ReadEdges(*frame.mutable_bounds());
-  return absl::InvalidArgumentError("view must be given: a centre (re, im, radius) or bounds");
+  if (!frame.has_centre()) {
+    return absl::InvalidArgumentError("view must be given: a centre (re, im, radius) or bounds");
+  }
+  ASSIGN_OR_RETURN(const Disc disc, ReadDisc(*frame.mutable_centre()));
+  return EdgesOf(disc, frame.width(), frame.height());
 }
 
 absl::StatusOr<Rect> ReadRegion(const v1::RenderFrameRequest& frame) {
@@ -106,7 +109,61 @@ absl::StatusOr<Rect> ReadRegion(const v1::RenderFrameRequest& frame) {
               static_cast<int>(region.width()), static_cast<int>(region.height())};
 }
 
+// The z of the smallest tile that is at least so high, on average.
+int64_t ZoomOf(const mpq_class& height, const std::optional<Transform>& transform) {
+  return FloorLog2(kGridSide / (transform ? height * transform->scales().mean : height));
+}
+
+Geometry FlatGeometry(const Edges& edges, int width, int height, bool flip,
+                      std::optional<Transform> transform) {
+  const mpq_class span = edges.top - edges.bottom;
+  const mpq_class row_step = span / height;
+  return {.re = {edges.left, (edges.right - edges.left) / width},
+          .im = flip ? ExactAxis{edges.bottom, row_step} : ExactAxis{edges.top, -row_step},
+          .rect = {0, 0, width, height},
+          .zoom = ZoomOf(span, transform),
+          .neighbourhood = {(edges.left + edges.right) / 2, (edges.bottom + edges.top) / 2,
+                            (edges.right - edges.left + span) / 2},
+          .transform = std::move(transform)};
+}
+
+// All but its rings and its rect depends only on the ratio of its height to its width. So maps of
+// one path share a reference orbit, however fine they are.
+absl::StatusOr<Geometry> RingGeometry(v1::RenderFrameRequest& frame) {
+  RETURN_IF_ERROR(CheckRange("height", frame.height(), 1, kMaxMapRows));
+  ASSIGN_OR_RETURN(const Rect rect, ReadRegion(frame));
+  if (rect.height > kMaxFrameSide) {
+    return FieldError(frame.has_region() ? "region.height" : "height",
+                      absl::StrCat("must be at most ", kMaxFrameSide, ". Ask for a taller map in regions"),
+                      absl::StrCat(rect.height));
+  }
+  if (!frame.has_centre()) {
+    return absl::InvalidArgumentError(
+        "view must be a centre (re, im, radius) for projection exponential, and not bounds");
+  }
+  ASSIGN_OR_RETURN(Disc disc, ReadDisc(*frame.mutable_centre()));
+  ASSIGN_OR_RETURN(std::optional<Transform> transform, ReadTransform(frame.options()));
+  const auto halvings = static_cast<int64_t>(HalvingsOfMap(frame.width(), frame.height()));
+  const int64_t top = FloorLog2(transform ? disc.radius * transform->scales().least : disc.radius);
+  RETURN_IF_ERROR(CheckDepth("the last row", halvings - top));
+  return Geometry{
+      .rect = rect,
+      .zoom = ZoomOf(2 * disc.radius, transform) + halvings,
+      .neighbourhood = std::move(disc),
+      .transform = std::move(transform),
+      .rings = RingGrid{static_cast<int>(frame.width()), static_cast<int>(frame.height()), frame.flip()},
+      // The corners of a view along it lie further out.
+      .span = DepthSpan{static_cast<int32_t>(top - halvings), static_cast<int32_t>(top + 3)}};
+}
+
 }  // namespace
+
+absl::Status CheckDepth(std::string_view field, int64_t pixel_bits) {
+  if (pixel_bits <= kMaxDepthBits) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(field, " gives too deep a view: pixels must be at least 2^-", kMaxDepthBits,
+                   " apart, and these are about 2^-", pixel_bits, " apart"));
+}
 
 absl::StatusOr<std::optional<Transform>> ReadTransform(const v1::Options& options) {
   if (options.transform().empty() && !options.has_rotate()) return std::nullopt;
@@ -144,6 +201,9 @@ absl::StatusOr<Geometry> TileGeometry(v1::RenderTileRequest& tile) {
         absl::StrCat(tile.options().transform().empty() ? "rotate" : "transform",
                      " is only for frames: tiles are always upright"));
   }
+  if (IsExponential(tile.options())) {
+    return absl::InvalidArgumentError("projection is only for frames: tiles are always flat");
+  }
   const double left = GridLeft(tile.options());
   const mpq_class side = mpq_class(kGridSide) >> tile.z();
   const mpq_class step = side / size;
@@ -162,20 +222,22 @@ absl::StatusOr<Geometry> TileGeometry(v1::RenderTileRequest& tile) {
 
 absl::StatusOr<Geometry> FrameGeometry(v1::RenderFrameRequest& frame) {
   RETURN_IF_ERROR(CheckWhole("width", frame.width()));
+  if (IsExponential(frame.options())) return RingGeometry(frame);
   RETURN_IF_ERROR(CheckWhole("height", frame.height()));
   ASSIGN_OR_RETURN(const Rect rect, ReadRegion(frame));
   ASSIGN_OR_RETURN(const Edges edges, ReadEdges(frame));
   ASSIGN_OR_RETURN(std::optional<Transform> transform, ReadTransform(frame.options()));
-  const mpq_class span = edges.top - edges.bottom;
-  const mpq_class row_step = span / frame.height();
-  return Geometry{
-      .re = {edges.left, (edges.right - edges.left) / frame.width()},
-      .im = frame.flip() ? ExactAxis{edges.bottom, row_step} : ExactAxis{edges.top, -row_step},
-      .rect = rect,
-      .zoom = FloorLog2(kGridSide / (transform ? span * transform->scales().mean : span)),
-      .neighbourhood = {(edges.left + edges.right) / 2, (edges.bottom + edges.top) / 2,
-                        (edges.right - edges.left + span) / 2},
-      .transform = std::move(transform)};
+  Geometry view = FlatGeometry(edges, static_cast<int>(frame.width()),
+                               static_cast<int>(frame.height()), frame.flip(), std::move(transform));
+  view.rect = rect;
+  return view;
+}
+
+Geometry ViewAlong(const Geometry& map, int64_t halvings) {
+  const auto& [re, im, radius] = map.neighbourhood;
+  Geometry view = FlatGeometry(EdgesOf({re, im, radius >> halvings}, 16, 9), 16, 9, false, map.transform);
+  view.span = map.span;
+  return view;
 }
 
 }  // namespace mandel

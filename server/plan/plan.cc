@@ -17,6 +17,7 @@
 #include "server/plan/field_error.h"
 #include "server/plan/geometry.h"
 #include "server/plan/options.h"
+#include "server/plan/zones.h"
 
 namespace mandel {
 namespace {
@@ -30,6 +31,11 @@ constexpr int kSmoothCountBits = 10;
 
 // Of a double's 53 bits, this leaves 16 for putting off rebases and 9 for the place in a pixel.
 constexpr int kMaxSpreadBits = 28;
+
+struct Point {
+  mpq_class re;
+  mpq_class im;
+};
 
 // The least n such that samples, `antialias` to a pixel's side, are at least 2^-n apart.
 int64_t DepthBits(const Geometry& geometry, int antialias) {
@@ -49,9 +55,13 @@ Geometry WithUnitTransform(Geometry view) {
   return view;
 }
 
-// Sets where the samples lie, counted from (re, im) in units of 2^exponent.
-void PlaceSamples(const Geometry& view, const mpq_class& re, const mpq_class& im,
-                  Sampling& sampling) {
+Placement PlacementOf(const Transform& transform, double re, double im) {
+  const auto& [a, b, c, d] = transform;
+  return {RoundAmongOnes(a), RoundAmongOnes(b), RoundAmongOnes(c), RoundAmongOnes(d), re, im};
+}
+
+// Sets where the samples lie, counted from `point` in units of 2^exponent.
+void PlaceSamples(const Geometry& view, const Point& point, Sampling& sampling) {
   const auto round = [&](const mpq_class& x) {
     return RoundToDouble(ScaleByPowerOfTwo(x, -sampling.exponent));
   };
@@ -62,23 +72,42 @@ void PlaceSamples(const Geometry& view, const mpq_class& re, const mpq_class& im
                 .half_spacing = step / (2 * sampling.antialias)};
   };
   const Disc& around = view.neighbourhood;
-  sampling.re = axis(view.re, view.transform ? around.re : re);
-  sampling.im = axis(view.im, view.transform ? around.im : im);
+  sampling.re = axis(view.re, view.transform ? around.re : point.re);
+  sampling.im = axis(view.im, view.transform ? around.im : point.im);
   if (!view.transform) return;
-  const auto& [a, b, c, d] = *view.transform;
-  const auto entry = [](const mpq_class& x) { return abs(x) < 0x1p-100 ? 0 : RoundToDouble(x); };
-  sampling.placement = {entry(a),
-                        entry(b),
-                        entry(c),
-                        entry(d),
-                        scalar::SnapToZero(sampling.re, round(around.re - re)),
-                        scalar::SnapToZero(sampling.im, round(around.im - im))};
+  sampling.placement =
+      PlacementOf(*view.transform, scalar::SnapToZero(sampling.re, round(around.re - point.re)),
+                  scalar::SnapToZero(sampling.im, round(around.im - point.im)));
+}
+
+// For samples within those radii of the middle of `around`. Returns the reference's own point.
+absl::StatusOr<Point> PlanReference(const Disc& around, const DepthSpan& span, Plan& plan) {
+  const auto snap = [&](const mpq_class& x) {
+    const int64_t exponent = span.inner - kMaxSpreadBits;
+    return ScaleByPowerOfTwo(mpz_class(ScaleByPowerOfTwo(x, -exponent)), exponent);
+  };
+  Point point = {snap(around.re), snap(around.im)};
+  const Sampling& sampling = plan.whole.sampling;
+  ReferenceSpec& spec = plan.reference.emplace(ReferenceSpec{
+      .re = point.re.get_str(16),
+      .im = point.im.get_str(16),
+      .formula = sampling.formula,
+      // At least 48 beyond the finest spacing.
+      .bits = kMaxSpreadBits + 48 - std::min(span.inner, 0),
+      .radius_exponent = span.inner,
+      .span_bits = span.outer - span.inner,
+      .limit =
+          static_cast<uint32_t>(std::min<uint64_t>(sampling.limit, ReferenceSpec::kMostSteps))});
+  if (!sampling.julia) return point;
+  ASSIGN_OR_RETURN(const JuliaParameter c, ParseJulia(plan.options.julia()));
+  spec.z_re = std::exchange(spec.re, c.re.get_str(16));
+  spec.z_im = std::exchange(spec.im, c.im.get_str(16));
+  return point;
 }
 
 absl::Status PlanPerturbation(const Geometry& view, int64_t depth_bits, int32_t stretch_bits,
                               Plan& plan) {
-  const Disc& around = view.neighbourhood;
-  const auto radius_exponent = static_cast<int32_t>(FloorLog2(around.radius) + 1);
+  const auto radius_exponent = static_cast<int32_t>(FloorLog2(view.neighbourhood.radius) + 1);
   // A sample is up to 2^spread spacings from the reference, which magnifies its errors as much.
   const auto spread = static_cast<int32_t>(radius_exponent + depth_bits);
   if (spread > kMaxSpreadBits) {
@@ -86,46 +115,43 @@ absl::Status PlanPerturbation(const Geometry& view, int64_t depth_bits, int32_t 
         "bounds are too far from square for this depth: width plus height may be at most 2^",
         kMaxSpreadBits, " times the finer spacing of the samples. Widen the thin side"));
   }
-  const auto snap = [&](const mpq_class& x) {
-    const int64_t exponent = radius_exponent - kMaxSpreadBits;
-    return ScaleByPowerOfTwo(mpz_class(ScaleByPowerOfTwo(x, -exponent)), exponent);
-  };
-  const mpq_class re = snap(around.re);
-  const mpq_class im = snap(around.im);
+  const DepthSpan span = view.span.value_or(DepthSpan{radius_exponent, radius_exponent});
+  ASSIGN_OR_RETURN(const Point point, PlanReference(view.neighbourhood, span, plan));
   Sampling& sampling = plan.whole.sampling;
   sampling.exponent = static_cast<int32_t>(-depth_bits);
   sampling.skip_bits = kLeastSkipBits + spread + stretch_bits;
-  PlaceSamples(view, re, im, sampling);
-  ReferenceSpec& spec = plan.reference.emplace(ReferenceSpec{
-      .re = re.get_str(16),
-      .im = im.get_str(16),
-      .formula = sampling.formula,
-      // At least 48 beyond the finest spacing.
-      .bits = kMaxSpreadBits + 48 - std::min(radius_exponent, 0),
-      .radius_exponent = radius_exponent,
-      .limit =
-          static_cast<uint32_t>(std::min<uint64_t>(sampling.limit, ReferenceSpec::kMostSteps))});
-  if (!sampling.julia) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const JuliaParameter c, ParseJulia(plan.options.julia()));
-  spec.z_re = std::exchange(spec.re, c.re.get_str(16));
-  spec.z_im = std::exchange(spec.im, c.im.get_str(16));
+  PlaceSamples(view, point, sampling);
+  return absl::OkStatus();
+}
+
+absl::Status PlanZones(const Geometry& map, int32_t stretch_bits, Plan& plan) {
+  const Disc& around = map.neighbourhood;
+  Sampling& sampling = plan.whole.sampling;
+  sampling.placement =
+      PlacementOf(map.transform.value_or(Transform()), RoundAmongOnes(around.re), RoundAmongOnes(around.im));
+  const auto zones = std::make_shared<Zones>(map, sampling, stretch_bits);
+  RETURN_IF_ERROR(CheckDepth("the last row", zones->pixel_bits()));
+  plan.zones = zones;
+  sampling.number_type = zones->number_type();
+  if (sampling.number_type != NumberType::kPerturbation) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Point point, PlanReference(around, *map.span, plan));
+  const int32_t exponent = map.span->inner;
+  zones->SetOffset({RoundToDouble(ScaleByPowerOfTwo(around.re - point.re, -exponent)),
+                    RoundToDouble(ScaleByPowerOfTwo(around.im - point.im, -exponent)), exponent});
   return absl::OkStatus();
 }
 
 // Its transform, if it has one, is a unit one.
 absl::Status PlanSamples(const Geometry& view, std::string_view depth_field, Plan& plan) {
-  const int64_t pixel_bits = DepthBits(view, 1);
-  if (pixel_bits > kMaxDepthBits) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(depth_field, " gives too deep a view: pixels must be at least 2^-",
-                     kMaxDepthBits, " apart, and these are about 2^-", pixel_bits, " apart"));
-  }
   Sampling& sampling = plan.whole.sampling;
   sampling.rect = view.rect;
-  const int64_t depth_bits =
-      sampling.antialias == 1 ? pixel_bits : DepthBits(view, sampling.antialias);
   const auto stretch_bits =
       static_cast<int32_t>(view.transform ? FloorLog2(view.transform->scales().most * 1.5) : 0);
+  if (view.rings) return PlanZones(view, stretch_bits, plan);
+  const int64_t pixel_bits = DepthBits(view, 1);
+  RETURN_IF_ERROR(CheckDepth(depth_field, pixel_bits));
+  const int64_t depth_bits =
+      sampling.antialias == 1 ? pixel_bits : DepthBits(view, sampling.antialias);
   // A strip that is too thin for perturbation has far more bits than it needs along its length.
   const bool is_strip = FloorLog2(view.neighbourhood.radius) + depth_bits >= kMaxSpreadBits;
   Disc around = view.neighbourhood;
@@ -134,7 +160,7 @@ absl::Status PlanSamples(const Geometry& view, std::string_view depth_field, Pla
   if (sampling.number_type == NumberType::kPerturbation) {
     return PlanPerturbation(view, depth_bits, stretch_bits, plan);
   }
-  PlaceSamples(view, 0, 0, sampling);
+  PlaceSamples(view, {0, 0}, sampling);
   return absl::OkStatus();
 }
 
@@ -148,6 +174,7 @@ absl::StatusOr<Plan> PlanView(const Geometry& geometry, std::string_view depth_f
   if (!plan.palette && sampling.smooth && samples_accuracy == Accuracy::kSmoothCounts) {
     sampling.finer_bits = kSmoothCountBits;
   }
+  if (!geometry.rings) plan.options.clear_projection();
   if (!geometry.transform) plan.options.clear_transform();
   if (!geometry.transform || options.rotate() == 0) plan.options.clear_rotate();
   if (!plan.options.transform().empty()) {
@@ -157,6 +184,13 @@ absl::StatusOr<Plan> PlanView(const Geometry& geometry, std::string_view depth_f
   RETURN_IF_ERROR(geometry.transform ? PlanSamples(WithUnitTransform(geometry), depth_field, plan)
                                      : PlanSamples(geometry, depth_field, plan));
   return plan;
+}
+
+Sampling Plan::SamplingOf(const Rect& part) const {
+  if (zones) return zones->SamplingOf(part);
+  Sampling sampling = whole.sampling;
+  sampling.rect = part;
+  return sampling;
 }
 
 // Only tiles have them, and those are upright.

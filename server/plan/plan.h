@@ -13,6 +13,7 @@
 
 #include "absl/status/statusor.h"
 #include "formats/curve.h"
+#include "formats/projection.h"
 #include "kernels/exact/reference_spec.h"
 #include "kernels/patch.h"
 #include "kernels/tile_grid.h"
@@ -21,8 +22,6 @@
 #include "server/plan/palette.h"
 
 namespace mandel {
-
-inline constexpr int kMaxFrameSide = 65'536;
 
 // Pixels may be as close as 2^-bits: those of the largest tile of the last zoom, or of the largest
 // frame with a radius of 1e-300000.
@@ -35,10 +34,14 @@ struct PlanLimits {
   int64_t max_frame_pixels = int64_t{1} << 32;
 };
 
+class Zones;
+
 struct Plan {
   // The picture to deliver, as one patch. Devices get parts of it. It lacks its colours and its
   // reference, which cost time that a tile from the cache should not pay.
   Patch whole;
+  // Set for an exponential map. `whole` then has the finest of its number types, and no places.
+  std::shared_ptr<const Zones> zones;
   // Set for a deep view.
   std::optional<ReferenceSpec> reference;
   // With defaults filled in. Those that do not apply are unset.
@@ -50,6 +53,9 @@ struct Plan {
   Curve curve;  // Empty if there is none.
   // What its render hands back, beside its file.
   enum class Keeps : uint8_t { kNothing, kSamples, kReference } keeps = Keeps::kNothing;
+
+  // For a part of it, which must lie within one zone.
+  Sampling SamplingOf(const Rect& part) const;
 
   // Plans with equal keys have equal samples, whatever their styles.
   std::string SamplesKey() const;

@@ -92,9 +92,9 @@ TEST(OpenDevicesTest, AutoTakesEveryGpuThatPassesItsSelfCheckAndTheCpu) {
 }
 
 TEST(OpenDevicesTest, AutoLeavesEachNumberTypeToTheDeviceThatIsFarQuickerAtIt) {
-  // The self-check has 15 launches. A probe that is quick is repeated at four limits, and the
+  // The self-check has 16 launches. A probe that is quick is repeated at four limits, and the
   // last probe of each type twice.
-  std::vector<float> times(15 + 5, 1e-3F);
+  std::vector<float> times(16 + 5, 1e-3F);
   times.resize(times.size() + 2 + 2, 1e4F);
   Machine machine({.multiprocessors = 1});
   machine.ScriptElapsedTimes(times);

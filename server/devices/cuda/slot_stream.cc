@@ -156,7 +156,7 @@ Batch SlotStream::Gather(Predicate wanted) const {
     if (!wanted(started->run, patch)) continue;
     batch.entries[batch.size++] = {
         slot,           i,           started->run.age,
-        patch.sampling, patch.paint, reference ? *reference : ReferenceView()};
+        patch.sampling, patch.paint, reference ? patch.reference->ViewFor(patch.sampling, *reference) : ReferenceView()};
   }
   return batch;
 }

@@ -104,6 +104,13 @@ Patch DeepProbePatch(const Formula& formula, bool julia) {
   return patch;
 }
 
+Patch InRings(Patch patch) {
+  patch.sampling.rings = true;
+  patch.sampling.re = {0.1, 0.27};
+  patch.sampling.im = {0.4, -0.27};
+  return patch;
+}
+
 Patch WithEveryChannel(Patch patch) {
   const Channels channels = {true, true, true};
   patch.sampling.distance = true;
@@ -116,7 +123,7 @@ Patch WithEveryChannel(Patch patch) {
 std::vector<Patch> ProbePatches() {
   Formula high_power = kBuffalo;
   high_power.power = 7;
-  std::vector<Patch> patches = {ReliefProbePatch()};
+  std::vector<Patch> patches = {ReliefProbePatch(), WithEveryChannel(InRings(ProbePatch(NumberType::kFp64)))};
   for (const NumberType type : {NumberType::kFp32, NumberType::kFp64}) {
     patches.insert(patches.end(), {ProbePatch(type), WithEveryChannel(JuliaProbePatch(type, {})),
                                    ProbePatch(type, high_power),

@@ -1,0 +1,61 @@
+#include "client/zoom/work_folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "program/console.h"
+#include "program/text.h"
+
+namespace mandel::cli {
+namespace {
+
+// Only the holder of a folder's lock makes hidden files with this tag.
+constexpr char kHiddenTag[] = ".mandel-zoom-";
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<WorkFolder>> WorkFolder::Open(const std::string& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) {
+    errno = error.value();
+    return WriteError(text::Quote(path));
+  }
+  const int fd = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (fd < 0) return WriteError(text::Quote(path));
+  std::unique_ptr<WorkFolder> folder(new WorkFolder(path, fd));
+  // A file system without locks gives another error.
+  if (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    return absl::FailedPreconditionError("another zoom is writing to " + text::Quote(path));
+  }
+  return folder;
+}
+
+WorkFolder::~WorkFolder() { close(fd_); }
+
+absl::StatusOr<std::set<std::string>> WorkFolder::Names() const {
+  std::set<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(path_, error), end; entry != end; entry.increment(error)) {
+    names.insert(entry->path().filename());
+  }
+  if (error) return absl::UnknownError("cannot list the folder: " + error.message());
+  return names;
+}
+
+absl::StatusOr<std::unique_ptr<OutputFile>> WorkFolder::Create(
+    const std::string& name, const std::stop_token& interrupted) const {
+  return OutputFile::Open(path_ / name, interrupted, absl::InfiniteFuture(), kHiddenTag);
+}
+
+void WorkFolder::Tidy() const {
+  for (const std::string& name : Names().value_or(std::set<std::string>())) {
+    if (name.starts_with(kHiddenTag)) unlinkat(fd_, name.c_str(), 0);
+  }
+}
+
+}  // namespace mandel::cli
