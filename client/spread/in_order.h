@@ -28,6 +28,9 @@ absl::Status RunInOrder(
     absl::FunctionRef<absl::StatusOr<std::string>(int index, const std::stop_token& stop)> make,
     absl::FunctionRef<absl::Status(const std::string& item)> take);
 
+// Calls `work` for 0 to `count` - 1, side by side, and waits for all.
+void OnEveryCore(int count, absl::FunctionRef<void(int index)> work);
+
 }  // namespace mandel::cli
 
 #endif  // MANDEL_CLIENT_SPREAD_IN_ORDER_H_

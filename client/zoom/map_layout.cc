@@ -11,16 +11,14 @@
 namespace mandel::cli {
 namespace {
 
-// In pixels of a frame: the spacing of the map's samples at the corners, and the size of a texel
-// that, with bilinear weights, blurs as much as the square of a pixel does.
-const double kCornerSpacing = getenv("T0") ? atof(getenv("T0")) : 0.9;
-const double kTexelSize = getenv("TS") ? atof(getenv("TS")) : 0.58;
-
 // A tier has up to so many halved levels, so its width is a multiple of this.
 constexpr int kMostHalvings = 4;
 constexpr int kWidthUnit = 1 << kMostHalvings;
 // From one tier to the next. A texel of a later tier thus has 16 samples or more.
 constexpr int kTierHalvings = 3;
+
+// Above the widest frame's corners, for the filter to read.
+constexpr int kSpareHalvings = 1;
 
 constexpr double kHalvingsInWidth = HalvingsOfMap(1, 1);
 
@@ -33,8 +31,8 @@ int WidthOfAtLeast(double columns) {
 MapLayout::MapLayout(const Film& film) : path_(film.frame) {
   const double corner = std::hypot(film.frame.width(), film.frame.height()) / 2;
   const double circle = 2 * std::numbers::pi * corner;
-  const int width = WidthOfAtLeast(circle / kCornerSpacing);
-  corner_level_ = std::log2(kTexelSize * width / circle);
+  const int width = WidthOfAtLeast(circle);
+  corner_level_ = std::log2(MapView::kTexelSize * width / circle);
   const double middle = std::log2(std::max(corner / PolarGrid::kLeastRadius, 1.0));
   const int last = std::max(static_cast<int>(std::lround(corner_level_ + middle)), 0);
   const auto down_to = [&](double level) {
@@ -63,7 +61,7 @@ MapLayout::MapLayout(const Film& film) : path_(film.frame) {
   path_.clear_flip();
   const mpq_class widest = ParseDecimal(film.widest().radius)->value;
   path_.mutable_centre()->set_radius(
-      FormatDecimal(widest * (2 * corner / std::max(film.frame.height(), 1U)), 17));
+      FormatDecimal(widest * std::ldexp(2 * corner / std::max(film.frame.height(), 1U), kSpareHalvings), 17));
   path_.mutable_options()->set_projection(v1::PROJECTION_EXPONENTIAL);
 }
 
@@ -98,14 +96,14 @@ v1::RenderFrameRequest MapLayout::BandRequest(const Film& film, int tier, int64_
 }
 
 double MapLayout::CornerRow(const Level& level, const Shot& shot) {
-  return shot.halvings / kHalvingsInWidth * level.width - 0.5;
+  return (shot.halvings + kSpareHalvings) / kHalvingsInWidth * level.width - 0.5;
 }
 
 MapLayout::Range MapLayout::RowsOf(const Level& level, const Shot& shot) {
-  const auto row_at = [&](double down) {
-    return static_cast<int64_t>(std::max(CornerRow(level, shot) + down * level.width, 0.0));
+  const auto nearest = [&](double down) {
+    return std::max<int64_t>(std::llround(CornerRow(level, shot) + down * level.width), 1);
   };
-  return {row_at(level.outer), row_at(level.inner) + 1};
+  return {nearest(level.outer) - 1, nearest(level.inner) + 1};
 }
 
 MapLayout::Range MapLayout::BandsOf(int tier, const Shot& shot) const {

@@ -1,25 +1,47 @@
 #include "client/zoom/map_window.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cmath>
-#include <cstring>
+#include <cstdlib>
+#include <new>
+#include <utility>
 
+#include "client/spread/in_order.h"
 #include "formats/png/decoder.h"
 #include "program/status_macros.h"
 
 namespace mandel::cli {
+namespace {
+
+// A core draws so many at a time.
+constexpr int kStripRows = 48;
+
+// A frame's row of pixels crosses hundreds of the map's, which would each be on another small page.
+Texel* NewRing(size_t bytes) {
+  constexpr size_t kHugePageBytes = 2 << 20;
+  const size_t pages = bytes / kHugePageBytes;
+  void* ring = std::aligned_alloc(kHugePageBytes, (pages + 1) * kHugePageBytes);
+  if (ring == nullptr) throw std::bad_alloc();
+  madvise(ring, pages * kHugePageBytes, MADV_HUGEPAGE);
+  return static_cast<Texel*>(ring);
+}
+
+}  // namespace
 
 MapWindow::MapWindow(const Film& film, const MapLayout& layout, std::span<const int> shots)
-    : layout_(layout),
+    : film_(film),
+      layout_(layout),
       grid_(static_cast<int>(film.frame.width()), static_cast<int>(film.frame.height()),
-            film.frame.flip()),
-      slots_(layout.tiers().size()) {
-  std::vector<MapLayout::Range> held(slots_.size(), {0, -1});
+            film.frame.flip()) {
+  std::vector<int64_t> slots(layout.tiers().size());  // How many bands each tier holds.
+  std::vector<MapLayout::Range> held(slots.size(), {0, -1});
   int served = 0;
   for (const int shot : shots) {
     for (int tier = 0; tier < std::ssize(held); ++tier) {
       const auto [first, last] = layout.BandsOf(tier, film.shots[shot]);
-      slots_[tier] = std::max(slots_[tier], last - first + 1);
+      slots[tier] = std::max(slots[tier], last - first + 1);
       for (int64_t index = first; index <= last; ++index) {
         if (index < held[tier].first || index > held[tier].last) bands_.push_back({tier, index, served});
       }
@@ -28,12 +50,14 @@ MapWindow::MapWindow(const Film& film, const MapLayout& layout, std::span<const 
     bands_.back().shots_served = ++served;
   }
   for (const MapLayout::Level& level : layout.levels()) {
-    rings_.emplace_back(static_cast<size_t>(Capacity(level)) * (level.width + 1));
+    MapLevel& ring = rings_.emplace_back(nullptr, level.width,
+        static_cast<int>(slots[level.tier] * MapLayout::kBandRows >> level.halvings));
+    ring.texels = NewRing(ring.size() * sizeof(Texel));
   }
 }
 
-int MapWindow::Capacity(const MapLayout::Level& level) const {
-  return static_cast<int>(slots_[level.tier] * MapLayout::kBandRows >> level.halvings);
+MapWindow::~MapWindow() {
+  for (const MapLevel& ring : rings_) std::free(ring.texels);
 }
 
 // The result has the texels of each of the tier's levels in turn.
@@ -61,33 +85,32 @@ void MapWindow::Store(const Band& band, std::string_view prepared) {
   for (size_t i = 0; i < rings_.size(); ++i) {
     const MapLayout::Level& level = layout_.levels()[i];
     if (level.tier != band.tier) continue;
-    const int64_t first = band.index % slots_[band.tier] * MapLayout::kBandRows >> level.halvings;
+    const auto first = static_cast<int>((band.index * MapLayout::kBandRows >> level.halvings) % rings_[i].capacity);
     for (int row = 0; row < layout_.RowsIn(band.tier, band.index) >> level.halvings; ++row) {
-      Texel* texels = &rings_[i][(first + row) * (level.width + 1)];
-      std::memcpy(texels, prepared.data(), level.width * sizeof(Texel));
+      rings_[i].SetRow(first + row, prepared.data());
       prepared.remove_prefix(level.width * sizeof(Texel));
-      texels[level.width] = texels[0];
     }
   }
 }
 
-void MapWindow::Draw(const Shot& shot, int first_row, int rows, uint8_t* rgb) const {
-  std::vector<MapLevel> levels;
-  for (const MapLayout::Level& level : layout_.levels()) {
-    const auto [first, last] = MapLayout::RowsOf(level, shot);
-    levels.push_back({.texels = rings_[levels.size()].data(),
-                      .width = level.width,
-                      .capacity = Capacity(level),
-                      .first_row = static_cast<int>(first % Capacity(level)),
-                      .rows = static_cast<int>(last - first + 1),
-                      .corner_row = static_cast<float>(MapLayout::CornerRow(level, shot) -
-                                                       static_cast<double>(first))});
+void MapWindow::Draw(std::span<const int> shots, uint8_t* rgb) const {
+  MapView map = {rings_, static_cast<float>(layout_.corner_level())};
+  for (const int index : shots) {
+    const Shot& shot = film_.shots[index];
+    const double turns = shot.degrees / 360;
+    MapFrame& frame = map.frames.emplace_back();
+    frame.turns = static_cast<float>(turns - std::floor(turns));
+    frame.rgb = std::exchange(rgb, rgb + size_t{3} * grid_.width * grid_.height);
+    for (const MapLayout::Level& level : layout_.levels()) {
+      const auto [first, last] = MapLayout::RowsOf(level, shot);
+      frame.rows.push_back({static_cast<int>(first % rings_[frame.rows.size()].capacity), static_cast<int>(last - first + 1),
+           static_cast<float>(MapLayout::CornerRow(level, shot) - static_cast<double>(first))});
+    }
   }
-  const double turns = shot.degrees / 360;
-  Resample(grid_,
-           {levels, static_cast<float>(layout_.corner_level()),
-            static_cast<float>(turns - std::floor(turns))},
-           first_row, rows, rgb);
+  OnEveryCore((grid_.height + kStripRows - 1) / kStripRows, [&](int strip) {
+    const int top = strip * kStripRows;
+    Resample(grid_, map, top, std::min(kStripRows, grid_.height - top));
+  });
 }
 
 }  // namespace mandel::cli

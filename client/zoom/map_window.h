@@ -27,6 +27,9 @@ class MapWindow {
 
   // For these of the film's shots, in order. The first two must outlive it.
   MapWindow(const Film& film, const MapLayout& layout, std::span<const int> shots);
+  MapWindow(const MapWindow&) = delete;
+  MapWindow& operator=(const MapWindow&) = delete;
+  ~MapWindow();
 
   // In the order in which to store them.
   const std::vector<Band>& bands() const { return bands_; }
@@ -35,18 +38,15 @@ class MapWindow {
   absl::StatusOr<std::string> Prepare(const Band& band, std::string_view png) const;
   void Store(const Band& band, std::string_view prepared);
 
-  // Writes those rows of a shot as 8-bit RGB. Several threads may, but not during Store.
-  void Draw(const Shot& shot, int first_row, int rows, uint8_t* rgb) const;
+  // Draws up to MapView::kMostFrames shots as 8-bit RGB, one after another in `rgb`, on every core.
+  void Draw(std::span<const int> shots, uint8_t* rgb) const;
 
  private:
-  // Of a level's ring.
-  int Capacity(const MapLayout::Level& level) const;
-
+  const Film& film_;
   const MapLayout& layout_;
   const PolarGrid grid_;
-  std::vector<int64_t> slots_;  // How many bands each tier holds.
   std::vector<Band> bands_;
-  std::vector<std::vector<Texel>> rings_;  // One for each level.
+  std::vector<MapLevel> rings_;  // Their texels are its own.
 };
 
 }  // namespace mandel::cli

@@ -61,15 +61,6 @@ absl::Status CheckSize(const Codec& codec, uint32_t width, uint32_t height) {
                       codec.name, width + width % 2, height + height % 2, width, height));
 }
 
-std::string BlackPng() {
-  constexpr int kSide = 16;
-  const PngBand band = EncodePngBand(std::vector<uint8_t>(3 * kSide * kSide), 3 * kSide,
-                                     PngHead({.width = kSide, .height = kSide, .record = "{}"}));
-  PngTail tail;
-  tail.Add(band);
-  return band.bytes + tail.Bytes();
-}
-
 // Has ffmpeg make a film of one small frame, in memory. It looks for its encoder and filters only
 // once it has read a frame, and a real one may take minutes to render.
 absl::Status Rehearse(const Codec& codec, double fps, const std::stop_token& interrupted) {
@@ -82,7 +73,8 @@ absl::Status Rehearse(const Codec& codec, double fps, const std::stop_token& int
         codec.name, " needs ffmpeg on the PATH, and it cannot be run: ", ffmpeg.status().message(),
         ". Install it, or give -o a folder to get PNGs"));
   }
-  absl::Status status = (*ffmpeg)->Write(BlackPng());
+  const uint8_t black[3 * 16 * 16] = {};
+  absl::Status status = (*ffmpeg)->Write(EncodePng({.width = 16, .height = 16, .record = "{}"}, black));
   if (status.ok()) status = (*ffmpeg)->Finish();
   if (status.ok() || interrupted.stop_requested()) return status;
   return absl::FailedPreconditionError(

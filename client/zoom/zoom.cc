@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <span>
-#include <thread>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -22,8 +21,8 @@ namespace {
 
 // In the frames or bands that wait for their turn.
 constexpr int64_t kWindowBytes = 192 << 20;
-// A core draws so many at a time.
-constexpr int kStripRows = 32;
+// In the frames that are drawn together.
+constexpr size_t kDrawnBytes = 48 << 20;
 
 v1::RenderFrameRequest FirstPixelOf(v1::RenderFrameRequest frame) {
   frame.mutable_region()->set_width(1);
@@ -68,35 +67,29 @@ absl::StatusOr<v1::RenderInfo> RenderByFrames(Servers& servers, const v1::Render
   return batch.info();
 }
 
-// Draws the next shot on every core. `rgb` is room for it.
-absl::Status DrawShot(const MapWindow& window, Remainder& rest, std::string& rgb) {
+// Draws the shots up to `end`. `rgb` is room for their pixels.
+absl::Status DrawShots(const MapWindow& window, int end, Remainder& rest, std::string& rgb) {
   const Film& film = rest.film;
-  const int shot = rest.shots[rest.done];
   const auto width = static_cast<int>(film.frame.width());
   const auto height = static_cast<int>(film.frame.height());
-  const size_t row_bytes = size_t{3} * width;
-  rgb.resize(row_bytes * height);
-  std::vector<PngBand> strips((height + kStripRows - 1) / kStripRows);
-  const auto draw = [&](int strip, const std::stop_token&) {
-    const int top = strip * kStripRows;
-    const int rows = std::min(kStripRows, height - top);
-    const std::span pixels(reinterpret_cast<uint8_t*>(&rgb[top * row_bytes]), rows * row_bytes);
-    window.Draw(film.shots[shot], top, rows, pixels.data());
-    if (!rest.reel.takes_rgb()) strips[strip] = EncodePngBand(pixels, row_bytes);
-    return std::string();
-  };
-  const auto count = static_cast<int>(strips.size());
-  const auto cores = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U));
-  RETURN_IF_ERROR(RunInOrder(count, {cores, count}, draw, [](auto&) { return absl::OkStatus(); }));
-  if (rest.reel.takes_rgb()) return rest.Add(rgb);
-  std::string png = PngHead(
-      {.width = width, .height = height, .record = Record(film.Request(shot), film.pixel_version)});
-  PngTail tail;
-  for (const PngBand& strip : strips) {
-    png += strip.bytes;
-    tail.Add(strip);
+  const size_t bytes = size_t{3} * width * height;
+  const auto most = static_cast<int>(std::clamp<size_t>(kDrawnBytes / bytes, 1, MapView::kMostFrames));
+  rgb.resize(most * bytes);
+  auto* pixels = reinterpret_cast<uint8_t*>(rgb.data());
+  while (rest.done < end) {
+    const int rounds = (end - rest.done + most - 1) / most;
+    const std::span shots = std::span(rest.shots).subspan(rest.done, (end - rest.done) / rounds);
+    window.Draw(shots, pixels);
+    std::vector<std::string> pngs(rest.reel.takes_rgb() ? 0 : shots.size());
+    OnEveryCore(static_cast<int>(pngs.size()), [&](int i) {
+      pngs[i] = EncodePng({.width = width, .height = height, .record = Record(film.Request(shots[i]), film.pixel_version)},
+                          {pixels + i * bytes, bytes});
+    });
+    for (size_t i = 0; i < shots.size(); ++i) {
+      RETURN_IF_ERROR(rest.Add(pngs.empty() ? std::string_view(rgb).substr(i * bytes, bytes) : pngs[i]));
+    }
   }
-  return rest.Add(png + tail.Bytes());
+  return absl::OkStatus();
 }
 
 absl::StatusOr<v1::RenderInfo> RenderByMap(Servers& servers, const v1::RenderInfo& model,
@@ -120,9 +113,7 @@ absl::StatusOr<v1::RenderInfo> RenderByMap(Servers& servers, const v1::RenderInf
   std::string rgb;
   const auto use = [&](const std::string& prepared) {
     window.Store(*next, prepared);
-    while (rest.done < next->shots_served) RETURN_IF_ERROR(DrawShot(window, rest, rgb));
-    ++next;
-    return absl::OkStatus();
+    return DrawShots(window, next++->shots_served, rest, rgb);
   };
   // As a PNG, as its pixels, and twice as texels.
   const int64_t band_bytes = int64_t{16} * layout.tiers().front().width * MapLayout::kBandRows;

@@ -149,4 +149,19 @@ std::string PngTail::Bytes() const {
   return bytes;
 }
 
+std::string EncodePng(const PngImage& image, std::span<const uint8_t> pixels) {
+  const size_t row_bytes = pixels.size() / image.height;
+  // Small enough to stay in the cache.
+  const size_t band_bytes = 32 * row_bytes;
+  std::string file = PngHead(image);
+  PngTail tail;
+  for (size_t at = 0; at < pixels.size(); at += band_bytes) {
+    const PngBand band =
+        EncodePngBand(pixels.subspan(at, std::min(band_bytes, pixels.size() - at)), row_bytes);
+    file += band.bytes;
+    tail.Add(band);
+  }
+  return file += tail.Bytes();
+}
+
 }  // namespace mandel

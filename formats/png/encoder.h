@@ -38,6 +38,9 @@ std::string PngHead(const PngImage& image);
 // begin with `prefix`, which saves a copy for the band that follows the head.
 PngBand EncodePngBand(std::span<const uint8_t> rows, size_t row_bytes, std::string prefix = "");
 
+// A whole file of RGB at once.
+std::string EncodePng(const PngImage& image, std::span<const uint8_t> pixels);
+
 // The end of a file, which sums up its bands. Not thread-safe.
 class PngTail {
  public:

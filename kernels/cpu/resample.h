@@ -30,35 +30,55 @@ struct PolarGrid {
 
   int width;
   int height;
-  size_t stride;
+  // In the order in which they are read: in columns of this width, each from top to bottom.
+  static constexpr int kBlockColumns = 64;
   std::vector<float> across;
   std::vector<float> down;
 };
 
-// The rows of one level that a frame needs.
+// One level of a map, as a ring of rows. Its edges repeat, so that no read need wrap around: one
+// column on the left, two on the right, and two rows below.
 struct MapLevel {
-  // A ring of rows, each of which ends with a copy of its first texel.
-  const Texel* texels = nullptr;
+  int stride() const { return width + 3; }
+  size_t size() const { return static_cast<size_t>(capacity + 2) * stride(); }
+  // The row's bytes need not be aligned.
+  void SetRow(int row, const void* bytes) const;
+
+  Texel* texels = nullptr;
   int width = 0;
   int capacity = 0;
-  int first_row = 0;  // In the ring.
-  int rows = 0;
-  // The frame's corners lie so many rows below the middle of that first one.
-  float corner_row = 0;
+};
+
+// The rows of a level that a frame reads.
+struct LevelRows {
+  int first = 0;  // In the ring.
+  int count = 0;
+  // The frame's corners lie so many rows below the middle of the first.
+  float corner = 0;
+};
+
+struct MapFrame {
+  std::vector<LevelRows> rows;  // For each level.
+  float turns = 0;              // By which it is turned, from 0 to 1.
+  uint8_t* rgb = nullptr;       // For all its pixels, as 8-bit sRGB, packed tightly.
 };
 
 struct MapView {
+  // In pixels, on the level that suits them. It is from 0.7 to 1.4 times this.
+  static constexpr float kTexelSize = 0.55F;
   // Two levels are blended over so much of the way from one to the next.
-  static constexpr float kFade = 0.3F;
+  static constexpr float kFade = 0.2F;
+  static constexpr size_t kMostFrames = 16;
 
-  std::span<const MapLevel> levels;
+  std::vector<MapLevel> levels;
   // The level that suits a pixel is this, plus one for each halving that it lies from the corners.
   float corner_level = 0;
-  float turns = 0;  // By which the frame is turned, from 0 to 1.
+  // Neighbours in a film read nearly the same texels, so drawing them together spares the memory.
+  std::vector<MapFrame> frames;
 };
 
-// Writes those rows of the frame as 8-bit sRGB, packed tightly.
-void Resample(const PolarGrid& grid, const MapView& map, int first_row, int rows, uint8_t* rgb);
+// Draws those rows of each frame.
+void Resample(const PolarGrid& grid, const MapView& map, int first_row, int rows);
 
 }  // namespace mandel
 
