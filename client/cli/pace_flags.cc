@@ -89,9 +89,9 @@ absl::StatusOr<Film> DirectFilm(const PaceArguments& arguments, const std::strin
 void AnnounceFilm(const Film& film) {
   const size_t middle = film.shots.size() / 2;
   const double most_halvings = std::abs(film.shots[middle].halvings - film.shots[middle - 1].halvings);
-  const double seconds = film.frames / film.fps;
-  absl::FPrintF(stderr, "%d frames, %.*f s, at %.3g halvings a second\n", film.frames,
-                seconds == std::round(seconds) ? 0 : 2, seconds, most_halvings * film.fps);
+  const auto rounded = [](double x) { return std::round(x * 100) / 100; };
+  absl::FPrintF(stderr, "%d frames, %.9g s, at %.9g halvings a second\n", film.frames,
+                rounded(film.frames / film.fps), rounded(most_halvings * film.fps));
   if (most_halvings <= std::log2(kMostSmoothRatio)) return;
   Warn(absl::StrFormat("each frame jumps by %s, and over %gx is not smooth: try --speed %.2g",
                        most_halvings < 10 ? absl::StrFormat("%.3gx", std::exp2(most_halvings))

@@ -92,7 +92,10 @@ absl::StatusOr<Film> PlanFilm(const ZoomArguments& arguments) {
 absl::StatusOr<std::unique_ptr<Reel>> StartReel(const Session& session, const Output& output,
                                                 const Film& film) {
   if (!output.codec) return std::make_unique<FrameFolder>(output.path, session.interrupted);
-  return Video::Start({output.path, output.codec, session.server.timeout, session.interrupted}, film);
+  auto video = std::make_unique<Video>(
+      Video::Options{output.path, output.codec, session.server.timeout, session.interrupted});
+  RETURN_IF_ERROR(video->Check(film));
+  return video;
 }
 
 // A folder that has been begun goes on as it was, even if that was before there was any `auto`.

@@ -33,8 +33,7 @@ Texel* NewRing(size_t bytes) {
 MapWindow::MapWindow(const Film& film, const MapLayout& layout, std::span<const int> shots)
     : film_(film),
       layout_(layout),
-      grid_(static_cast<int>(film.frame.width()), static_cast<int>(film.frame.height()),
-            film.frame.flip()) {
+      grid_(static_cast<int>(film.frame.width()), static_cast<int>(film.frame.height())) {
   std::vector<int64_t> slots(layout.tiers().size());  // How many bands each tier holds.
   std::vector<MapLayout::Range> held(slots.size(), {0, -1});
   int served = 0;
@@ -97,7 +96,8 @@ void MapWindow::Draw(std::span<const int> shots, uint8_t* rgb) const {
   MapView map = {rings_, static_cast<float>(layout_.corner_level())};
   for (const int index : shots) {
     const Shot& shot = film_.shots[index];
-    const double turns = shot.degrees / 360;
+    // The map is flipped as the frames are, and so turns the other way.
+    const double turns = shot.degrees / (film_.frame.flip() ? -360 : 360);
     MapFrame& frame = map.frames.emplace_back();
     frame.turns = static_cast<float>(turns - std::floor(turns));
     frame.rgb = std::exchange(rgb, rgb + size_t{3} * grid_.width * grid_.height);

@@ -90,6 +90,7 @@ uint64_t Fingerprint(const Film& film, std::string_view encoding) {
   };
   add(absl::StrCat(Record(film.frame, film.pixel_version), encoding));
   for (const Shot& shot : film.shots) add(absl::StrFormat(" %s %a", shot.radius, shot.degrees));
+  fprintf(stderr, "KEY %016lx\n", sum);
   return sum;
 }
 
@@ -102,11 +103,10 @@ const Codec* Codec::For(std::string_view path) {
   return codec != std::end(kCodecs) ? codec : nullptr;
 }
 
-absl::StatusOr<std::unique_ptr<Video>> Video::Start(Options options, const Film& film) {
-  RETURN_IF_ERROR(CheckSize(*options.codec, film.frame.width(), film.frame.height()));
-  RETURN_IF_ERROR(OutputFile::Open(options.path, options.interrupted).status());
-  RETURN_IF_ERROR(Rehearse(*options.codec, film.fps, options.interrupted));
-  return std::unique_ptr<Video>(new Video(std::move(options)));
+absl::Status Video::Check(const Film& film) const {
+  RETURN_IF_ERROR(CheckSize(*options_.codec, film.frame.width(), film.frame.height()));
+  RETURN_IF_ERROR(OutputFile::Open(options_.path, options_.interrupted).status());
+  return Rehearse(*options_.codec, film.fps, options_.interrupted);
 }
 
 // It names the part's first and last frames, from 1.

@@ -40,9 +40,11 @@ class Video final : public Reel {
     std::stop_token interrupted;
   };
 
-  // Fails now if the codec cannot hold the film's size, the path cannot be written, or there is no
+  explicit Video(Options options) : options_(std::move(options)) {}
+
+  // Fails if the codec cannot hold the film's size, the path cannot be written, or there is no
   // ffmpeg that can make one.
-  static absl::StatusOr<std::unique_ptr<Video>> Start(Options options, const Film& film);
+  absl::Status Check(const Film& film) const;
 
   // Keeps the parts that are whole.
   ~Video() override { RemoveIfEmpty(); }
@@ -53,8 +55,6 @@ class Video final : public Reel {
   absl::Status Finish() override;
 
  private:
-  explicit Video(Options options) : options_(std::move(options)) {}
-
   std::string PartName(int frame) const;
   void RemoveIfEmpty() const;
 

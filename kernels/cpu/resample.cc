@@ -237,7 +237,7 @@ void MapLevel::SetRow(int row, const void* bytes) const {
 }
 
 // The last block is padded with each row's last pixel.
-PolarGrid::PolarGrid(int columns, int rows, bool flip) : width(columns), height(rows) {
+PolarGrid::PolarGrid(int columns, int rows) : width(columns), height(rows) {
   constexpr double kTurn = 2 * std::numbers::pi;
   const double corner = std::hypot(width, height) / 2;
   across.reserve(hwy::RoundUpTo(width, kBlockColumns) * height);
@@ -246,7 +246,7 @@ PolarGrid::PolarGrid(int columns, int rows, bool flip) : width(columns), height(
     for (int i = 0; i < height * kBlockColumns; ++i) {
       const auto [row, column] = std::div(i, kBlockColumns);
       const double u = std::min(left + column, width - 1) + 0.5 - width / 2.0;
-      const double v = (height / 2.0 - 0.5 - row) * (flip ? -1 : 1);
+      const double v = height / 2.0 - 0.5 - row;
       const double turns = std::atan2(v, u) / kTurn;
       const double radius = std::max(std::sqrt(u * u + v * v), kLeastRadius);
       across.push_back(static_cast<float>(turns - std::floor(turns)));

@@ -26,7 +26,7 @@ struct PolarGrid {
   static constexpr double kLeastRadius = 0.7;
 
   // The map's top edge passes through the frame's corners.
-  PolarGrid(int width, int height, bool flip);
+  PolarGrid(int width, int height);
 
   int width;
   int height;

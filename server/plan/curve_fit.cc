@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
+
+#include "kernels/patch.h"
 
 namespace mandel {
 namespace {
@@ -20,6 +23,12 @@ constexpr double kQuietTurns = 0.03;
 constexpr double kMostTurnsPerCount = 50;
 // The named gradients are brightest here, which sets off the black of the set.
 constexpr double kLastPlace = 0.72;
+
+// In a zoom, a screen's area spans about so many. It says little of those that follow, and nor may
+// it make noise of the filaments of views above it. So they get about the same turns each.
+constexpr double kHalvingsInView = 3;
+constexpr double kFewestTurnsPerHalving = 0.22;
+constexpr double kMostTurnsPerHalving = 0.35;
 
 struct CountBand {
   double end = 0;
@@ -81,15 +90,32 @@ Curve FitCurve(std::vector<Spot> spots) {
   return curve;
 }
 
-Curve JoinCurves(std::span<const Curve> views) {
+Curve JoinCurves(std::span<const Curve> views, std::span<const int64_t> halvings) {
   Curve curve;
-  for (const Curve& own : views) {
-    if (own.size() < 3) continue;  // It has no detail.
-    // A zoom that ends off the set has its highest counts on the way.
-    if (curve.empty() || EndOfBulk(own).count > curve.back().count) curve = own;
+  int64_t joined = 0;  // The halvings of the view that gave its first knot.
+  for (size_t i = 0; i < views.size(); ++i) {
+    const Curve& own = views[i];
+    // One that is all inside has no say, and nor has one far outside, whose steep curve would draw a
+    // line through the others.
+    if (own.size() < 3 || own.back().count - own.front().count < 2) continue;
+    if (curve.empty()) {
+      curve = own;
+      joined = halvings[i];
+    }
+    // A zoom that ends off the set has its highest counts on the way. Each view left needs a knot.
+    const CurveKnot& bulk = EndOfBulk(own);
+    if (bulk.count > curve.back().count &&
+        curve.size() + 2 + views.size() - i <= ColourTable::kMostKnots) {
+      ExtendCurve(curve, bulk.count, (bulk.count - curve.back().count) * TurnsPerCount(own));
+      ExtendCurve(curve, own.back().count, own.back().turns - bulk.turns);
+    }
     const double counts = curve.front().count - own.front().count;
     if (counts <= 0) continue;
-    const double turns = std::floor(counts * TurnsPerCount(own) * 10'000) / 10'000;
+    const auto way = static_cast<double>(std::exchange(joined, halvings[i]) - halvings[i]);
+    const double unseen = i > 0 ? static_cast<double>(halvings[i - 1] - halvings[i]) - kHalvingsInView : 0;
+    const double wanted = std::clamp(counts * TurnsPerCount(own), unseen * kFewestTurnsPerHalving,
+                                     way * kMostTurnsPerHalving);
+    const double turns = std::floor(std::min(wanted, counts * kMostTurnsPerCount) * 10'000) / 10'000;
     curve.insert(curve.begin(),
                  {own.front().count, std::round((curve.front().turns - turns) * 10'000) / 10'000});
   }

@@ -84,7 +84,7 @@ bool Survey::Advance() {
     StartView();
     return false;
   }
-  whole_.set_curve(FormatCurve(JoinCurves(curves_)));
+  whole_.set_curve(FormatCurve(JoinCurves(curves_, halvings_)));
   result_ = whole_;
   return true;
 }

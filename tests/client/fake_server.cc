@@ -58,7 +58,7 @@ class TileReply : public Reply<grpc::ServerUnaryReactor> {
 
   void Data(std::string_view bytes) override { response_.set_data(bytes); }
   void Info(const v1::RenderInfo& info) override { *response_.mutable_info() = info; }
-  void Header() override {}
+  void Header(const v1::Options& /*echo*/) override {}
 
  private:
   v1::RenderTileResponse& response_;
@@ -79,7 +79,8 @@ class FrameReply : public Reply<grpc::ServerWriteReactor<v1::RenderFrameResponse
     Write();
   }
 
-  void Header() override {
+  void Header(const v1::Options& echo) override {
+    *message_.mutable_header()->mutable_options() = echo;
     message_.mutable_header()->set_pixel_version(1);
     Write();
   }
@@ -154,6 +155,7 @@ class FakeServer::Service : public v1::Renderer::CallbackService {
                                           v1::GetServerInfoResponse* response) override {
     response->set_version("9.8.7");
     response->add_palettes("plain");
+    response->mutable_limits()->set_max_frame_pixels(uint64_t{1} << 32);
     response->add_devices()->set_name("cpu");
     {
       const std::lock_guard lock(mutex_);

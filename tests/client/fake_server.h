@@ -36,7 +36,7 @@ class FakeReply {
   // Sets a tile's info, or sends a frame's.
   virtual void Info(const v1::RenderInfo& info = {}) = 0;
   // Sends a frame's header. Does nothing for a tile.
-  virtual void Header() = 0;
+  virtual void Header(const v1::Options& echo = {}) = 0;
   virtual void PushBack(const std::string& milliseconds) = 0;
   // Blocks until the client has gone, or the server is stopped. Returns CANCELLED.
   virtual absl::Status Hang() = 0;

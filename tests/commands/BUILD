@@ -34,6 +34,7 @@ cc_test(
     srcs = [
         "formulas_test.cc",
         "from_test.cc",
+        "map_film_test.cc",
         "outputs_test.cc",
         "split_test.cc",
         "terminal_test.cc",

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 #include <memory>
 #include <string>
 #include <thread>
@@ -42,11 +41,7 @@ class FleetTest : public CommandTest {
   void Restart(int replica) {
     servers_[replica]->Signal(SIGTERM);
     EXPECT_EQ(servers_[replica]->Wait().status, 0);
-    servers_[replica] = std::make_unique<Process>(
-        Arguments{std::getenv("SERVER"), "--devices", "cpu", "--grpc-listen", addresses_[replica],
-                  "--http-listen", "127.0.0.1:0"} +
-        flags_);
-    ASSERT_THAT(servers_[replica]->ReadLine(), testing::StartsWith("ready"));
+    servers_[replica] = RestartServer(addresses_[replica], flags_);
   }
 
   // Waits until a replica has had so many requests, and is at work.

@@ -11,7 +11,7 @@ namespace mandel {
 FakeServer::Script Relay(const std::string& address, int releases_ahead) {
   return [client = Client::Create({.server = address}).value(), releases_ahead](
              const FakeCall& call, FakeReply& reply) {
-    reply.Header();
+    reply.Header(call.frame.options());
     const auto pass = [&reply](std::string_view bytes) {
       reply.Data(bytes);
       return absl::OkStatus();
@@ -28,7 +28,7 @@ FakeServer::Script LoseCalls(FakeServer::Script script, std::set<int> numbers) {
   return [script = std::move(script), numbers = std::move(numbers),
           calls = std::make_shared<std::atomic<int>>()](const FakeCall& call, FakeReply& reply) {
     if (!numbers.contains(++*calls)) return script(call, reply);
-    reply.Header();
+    reply.Header(call.frame.options());
     reply.Data("half");
     return absl::UnavailableError("lost");
   };

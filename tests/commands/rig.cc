@@ -12,6 +12,14 @@ std::unique_ptr<ServerProcess> StartServer(const Arguments& flags) {
                                          flags);
 }
 
+std::unique_ptr<Process> RestartServer(const std::string& address, const Arguments& flags) {
+  auto server = std::make_unique<Process>(
+      Arguments{std::getenv("SERVER"), "--devices", "cpu", "--grpc-listen", address,
+                "--http-listen", "127.0.0.1:0"} + flags);
+  EXPECT_THAT(server->ReadLine(), testing::StartsWith("ready"));
+  return server;
+}
+
 std::string FramePath(const std::string& folder, int number) {
   return absl::StrFormat("%s/frame-%06d.png", folder, number);
 }
@@ -29,6 +37,15 @@ void CommandTest::ExpectSameFile(const std::string& first, const std::string& se
   ASSERT_THAT(Run("mandel " + first + " -o a.png && mandel " + second + " -o b.png"), Exits(0, ""));
   EXPECT_EQ(Decode("a.png").record, Decode("b.png").record);
   EXPECT_TRUE(folder_.Read("a.png") == folder_.Read("b.png")) << second;
+}
+
+std::string CommandTest::WithFfmpeg(const std::string& script) const {
+  std::filesystem::create_directory(folder_.Path("bin"));
+  folder_.Write("bin/ffmpeg", R"(#!/bin/sh
+for last; do :; done
+case $* in *concat*) sed -n 's/^file file://p' | xargs cat >"$last"; exit; esac
+)" + script + "\n");
+  return "chmod +x bin/ffmpeg; PATH=\"$PWD/bin:$PATH\"; ";
 }
 
 oracle::Picture CommandTest::Decode(const std::string& name) const {

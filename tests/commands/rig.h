@@ -18,6 +18,9 @@ namespace mandel {
 // The program $SERVER, on the CPU.
 std::unique_ptr<ServerProcess> StartServer(const Arguments& flags = {});
 
+// The same, on the address of one that has ended.
+std::unique_ptr<Process> RestartServer(const std::string& address, const Arguments& flags = {});
+
 // Where a zoom puts frame `number`, from 1.
 std::string FramePath(const std::string& folder, int number);
 
@@ -30,6 +33,10 @@ class CommandTest : public testing::Test {
 
   // Runs two subcommands into a.png and b.png, and compares those, record and all.
   void ExpectSameFile(const std::string& first, const std::string& second);
+
+  // Makes `script` the ffmpeg of whatever follows the result. Its output file is $last. Whatever the
+  // script, it joins a film's parts by putting one after another.
+  std::string WithFfmpeg(const std::string& script = R"(cat >"$last")") const;
 
   oracle::Picture Decode(const std::string& name) const;
   // The contents of each file in a folder, hidden ones included.

@@ -1,5 +1,6 @@
 #include <gmpxx.h>
 
+#include <cmath>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
@@ -8,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "client/zoom/radii.h"
+#include "client/zoom/film.h"
 #include "formats/location/png_record.h"
 #include "formats/png/chunks.h"
 #include "gmock/gmock.h"
@@ -18,30 +19,48 @@
 namespace mandel {
 namespace {
 
+using testing::AllOf;
 using testing::ElementsAre;
+using testing::Gt;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::Lt;
 
 constexpr int kFrames = 12;
 const std::string kZoom =
-    "mandel zoom --re 0 --im 1 --radius 1e-20 --frames 12 --size 32x18 --period 512 ";
+    "mandel zoom --re 0 --im 1 --radius 1e-20 --frames 12 --size 32x18 --period 512 --iterations 500 ";
 
 mpq_class ValueOf(const std::string& text) { return ParseDecimal(text)->value; }
 
-TEST(RadiiTest, HaveTheirEndsAsWrittenAndAConstantRatioAtAnyDepth) {
+TEST(ShotsTest, HaveTheirEndsAsWrittenAndAConstantRatioAtAnyDepth) {
   for (const auto& [first, last] :
        {std::pair("1.50", "1E-30"), {"2", "3e-9860"}, {"1e-400", "1"}, {"0.5", "0.5"}}) {
-    const std::vector<std::string> radii =
-        cli::SteadyRadii(*ParseDecimal(first), *ParseDecimal(last), 120);
-    ASSERT_EQ(radii.size(), 120U);
-    EXPECT_EQ(radii.front(), first);
-    EXPECT_EQ(radii.back(), last);
-    const mpq_class ratio = ValueOf(radii[1]) / ValueOf(radii[0]);
-    for (size_t i = 2; i < radii.size(); ++i) {
-      const mpq_class error = ValueOf(radii[i]) / ValueOf(radii[i - 1]) / ratio - 1;
-      EXPECT_NEAR(error.get_d(), 0, 1e-22) << radii[i];
+    const std::vector<cli::Shot> shots =
+        cli::ShotsBetween(*ParseDecimal(first), *ParseDecimal(last), {.shots = 120});
+    ASSERT_EQ(shots.size(), 120U);
+    EXPECT_EQ(shots.front().radius, first);
+    EXPECT_EQ(shots.back().radius, last);
+    const mpq_class ratio = ValueOf(shots[1].radius) / ValueOf(shots[0].radius);
+    for (size_t i = 2; i < shots.size(); ++i) {
+      const mpq_class error = ValueOf(shots[i].radius) / ValueOf(shots[i - 1].radius) / ratio - 1;
+      EXPECT_NEAR(error.get_d(), 0, 1e-22) << shots[i].radius;
     }
   }
+}
+
+TEST(ShotsTest, EasingStartsAndStopsFromRestAndTheSpinKeepsStep) {
+  const std::vector<cli::Shot> shots = cli::ShotsBetween(
+      *ParseDecimal("1024"), *ParseDecimal("1"), {.shots = 121, .eased_shots = 20, .spin_degrees = 90});
+  const auto step = [&](int i) { return shots[i + 1].halvings - shots[i].halvings; };
+  EXPECT_LT(step(0), 0.001);
+  for (int i = 0; i < 120; ++i) {
+    EXPECT_NEAR(step(i), step(119 - i), 1e-12);
+    EXPECT_NEAR(std::log2(1024 / std::stod(shots[i].radius)), shots[i].halvings, 1e-12);
+    EXPECT_NEAR(shots[i].degrees, 9 * shots[i].halvings, 1e-9);
+  }
+  for (int i = 0; i < 20; ++i) EXPECT_THAT(step(i + 1) - step(i), AllOf(Gt(0), Lt(0.008)));
+  for (int i = 20; i < 100; ++i) EXPECT_NEAR(step(i), 0.1, 1e-12);
+  EXPECT_EQ(shots.back().degrees, 90);
 }
 
 class ZoomTest : public CommandTest {
@@ -50,17 +69,10 @@ class ZoomTest : public CommandTest {
     return location::ReadPng(folder_.Read(FramePath(folder, number))).value();
   }
 
-  // Makes `script` the ffmpeg of whatever follows the result. Its output file is $last.
-  std::string WithFfmpeg(const std::string& script) const {
-    std::filesystem::create_directory(folder_.Path("bin"));
-    folder_.Write("bin/ffmpeg", "#!/bin/sh\nfor last; do :; done\n" + script + "\n");
-    return "chmod +x bin/ffmpeg; PATH=\"$PWD/bin:$PATH\"; ";
-  }
-
   // Serves the zoom's first pixel and three frames. Those after them stop halfway.
   FakeServer::Script StallAfterThreeFrames() {
     return [relay = Relay(address())](const FakeCall& call, FakeReply& reply) {
-      if (call.number <= 4) return relay(call, reply);
+      if (call.number == 1 || std::stod(call.frame.centre().radius()) > 1e-4) return relay(call, reply);
       reply.Header();
       reply.Data("half");
       return reply.Hang();
@@ -90,9 +102,10 @@ TEST_F(ZoomTest, TheDocumentedCommandGivesTheTenRedGrapesViews) {
 }
 
 TEST_F(ZoomTest, EveryFrameHasTheOptionsOfTheDeepest) {
-  ASSERT_THAT(
-      Run("mandel frame --re 0 --im 1 --radius 1e-20 --size 32x18 --period 512 -o deepest.png && " +
-          kZoom + "-o in && " + kZoom + "--start-radius 1e-20 --radius 1.5 -o out"),
+  const std::string view = " --re 0 --im 1 --radius 1e-9 --size 32x18 ";
+  const std::string zoom = "mandel zoom" + view + "--frames 12 ";
+  ASSERT_THAT(Run("mandel frame" + view + "-o deepest.png && " + zoom + "-o in && " + zoom +
+                  "--start-radius 1e-9 --radius 1.5 -o out"),
       Exits(0, ""));
   const auto options = location::ReadPng(folder_.Read("deepest.png"))->options;
   for (int number = 1; number <= kFrames; ++number) {
@@ -112,12 +125,31 @@ TEST_F(ZoomTest, ReliefAndAntialiasReachEveryFrame) {
   }
 }
 
+TEST_F(ZoomTest, SpeedEaseHoldAndSpinDirectIt) {
+  const std::string zoom = "mandel zoom --re 0 --im 1 --start-radius 1 --radius 0.0625 --size 8 --fps 10 --iterations 99 ";
+  const Ending steady = Run(zoom + "--speed 2 -o a");
+  EXPECT_EQ(steady.err, "20 frames, 2 s, at 2.11 halvings a second\n");
+  EXPECT_THAT(Run(zoom + "--speed 4 -o b"), Exits(0, "jumps by 1.36x, and over 1.2x is not smooth: try --speed"));
+  const std::string directed = zoom + "--speed 2 --ease 500ms --hold 0.3 --rotate 30 --spin 330 -o c";
+  ASSERT_THAT(Run(directed), Exits(0, "28 frames, 2.8 s"));
+  EXPECT_EQ(Record("c", 1).options.at("rotate"), "30.0");
+  EXPECT_EQ(Record("c", 13).options.at("rotate"), "195.0");
+  EXPECT_EQ(Record("c", 13).centre.radius, "0.25");
+  EXPECT_FALSE(Record("c", 25).options.contains("rotate"));
+  EXPECT_TRUE(folder_.Read(FramePath("c", 28)) == folder_.Read(FramePath("c", 25)));
+  const auto before = Files("c");
+  EXPECT_THAT(Run("rm c/frame-00002[27].png && " + directed), Exits(0, ""));
+  EXPECT_TRUE(Files("c") == before);
+  EXPECT_THAT(Run(directed + " --spin 10"), Exits(2, "differs in its --rotate"));
+}
+
 TEST_F(ZoomTest, AStoppedRunResumesWithOnlyTheMissingFrames) {
   ASSERT_THAT(Run(kZoom + "-o whole"), Exits(0, ""));
   for (const int signal : {SIGINT, SIGKILL}) {
     const FakeServer stalling(StallAfterThreeFrames());
     Shell shell("rm -rf part; exec " + kZoom + "-o part", folder_, stalling.address());
     stalling.AwaitCalls(4 + 4);  // Four frames are in flight.
+    ASSERT_THAT(Run("until [ -e part/frame-000003.png ]; do :; done"), Exits(0, ""));
     EXPECT_THAT(Run(kZoom + "-o part"), Exits(1, "another zoom is writing"));
     shell.Signal(signal);
     shell.Wait();
@@ -211,10 +243,10 @@ TEST_F(ZoomTest, AFilmThatFailsOrIsInterruptedLeavesTheEarlierOne) {
   EXPECT_THAT(
       Run(WithFfmpeg("cat >\"$last\"; rm tried 2>&- && exit 3; touch tried") + kZoom + "-o a.mp4"),
       Exits(1, "mandel: ffmpeg failed with status 3"));
-  EXPECT_THAT(Run(WithFfmpeg("exit 0") + kZoom + "--frames 2000 --radius 1 -o a.mp4"),
+  EXPECT_THAT(Run(WithFfmpeg("rm tried 2>&- && exit; touch tried; cat >/dev/null") + kZoom + "--size 640x360 --radius 1 --frames 60 --method map -o a.mp4"),
               Exits(1, "ffmpeg ended before the last frame"));
   const FakeServer stalling(StallAfterThreeFrames());
-  Shell shell(WithFfmpeg("cat >\"$last\"") + "exec " + kZoom + "-o a.mp4", folder_,
+  Shell shell(WithFfmpeg() + "exec " + kZoom + "-o a.mp4", folder_,
               stalling.address());
   stalling.AwaitCalls(5);
   shell.Signal(SIGINT);
@@ -240,6 +272,15 @@ TEST_F(ZoomTest, WhatCannotWorkIsExplainedBeforeAnyRendering) {
   std::filesystem::remove_all(folder_.Path("bin"));
   for (const auto& [flags, message] : {std::pair("--size 33x18 -o a.mp4", "try 34x18"),
                                        {"--size 20000x2 -o a.mp4", "at most 16384"},
+ {"--size 16384 -o a.mp4", "the area of 8192x4352"},
+ {"--size 8192x4353 -o a.WebM", "for WebM"},
+ {"-o a --speed 2", "--frames cannot go with --speed"},
+ {"-o a --ease 1s", "--ease must be at most half of the zoom's 0.4 s"},
+ {"-o a --hold 100h", "--hold must leave"},
+ {"-o a --spin 1,5", "--spin must be"},
+ {"-o a --method fast", "one of map, frames"},
+ {"-o a --method map --format png16", "--format must be png for"},
+ {"-o a --projection exponential", "--projection must be flat"},
                                        {"-o a.mkv", "--output must be"},
                                        {"-o -", "--output must be"},
                                        {"-o a --frames 1", "--frames must be"},

@@ -102,7 +102,8 @@ TEST(GpuQuickTest, EveryKernelGivesTheCpusBytes) {
     options.iterations = 200;
     for (const FrameSpec& frame : {View("-0.6", "0.3", "1.3", 37, 29, options),
                                    View("-1.9408", "0", "1e-4", 21, 33, options),
-                                   View("0", "1", "1e-60", 19, 17, options)}) {
+                                   View("0", "1", "1e-60", 19, 17, options),
+                                   MapDownTo(View("0", "1", "1e-15", 1, 1, options), 11)}) {
       ExpectCpusResult(frame, RenderOn(*engine, frame));
     }
   }
@@ -120,6 +121,15 @@ TEST(GpuFormulasTest, ReferenceViewsHaveTheirExactCountsAndTheCpusBytes) {
     const absl::StatusOr<Rendered> rendered = RenderOn(*engine, view.request);
     ExpectCpusResult(view.request, rendered);
     EXPECT_EQ(view.Mismatches(oracle::DecodeCounts(rendered->bytes)), 0) << view.name;
+  }
+}
+
+TEST(GpuFormulasTest, MapsOfTheirWholeWayHaveTheCpusBytes) {
+  const auto engine = Open("cuda", 2);
+  ASSERT_TRUE(engine);
+  for (const FrameSpec& frame : SmallFormulaViews(Format::kSamples, 1)) {
+    const FrameSpec map = MapDownTo(frame, 10);
+    ExpectCpusResult(map, RenderOn(*engine, map));
   }
 }
 

@@ -72,6 +72,21 @@ cc_test(
 )
 
 cc_test(
+    name = "map_test",
+    timeout = "long",
+    srcs = ["map_test.cc"],
+    deps = [
+        ":exact_views",
+        "//formats",
+        "//kernels/exact",
+        "//server/plan",
+        "//tests/oracle:exact_view",
+        "//tests/oracle:reference_cases",
+        "@conda//:gtest_main",
+    ],
+)
+
+cc_test(
     name = "pictures_test",
     # Seconds in an ordinary build, but minutes under ASan.
     timeout = "long",

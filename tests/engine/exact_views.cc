@@ -95,8 +95,40 @@ std::multiset<uint32_t> CheckCounts(const FrameSpec& frame, int samples) {
   return CheckCounts(frame, CountsOf(frame), samples);
 }
 
+// The distance vector is -grad / (|grad|^2 ln p) of the smooth count, so it needs no derivative.
+oracle::Sample ExactSample(const FrameSpec& frame, int column, int row) {
+  constexpr double kShift = 1e-4;
+  const auto at = [&](double right, double up) {
+    return oracle::ExactEscape(frame, column + right, row - up).smooth_count;
+  };
+  const double right = (at(kShift, 0) - at(-kShift, 0)) / (2 * kShift);
+  const double up = (at(0, kShift) - at(0, -kShift)) / (2 * kShift);
+  const double scale =
+      -1 / ((right * right + up * up) * std::log(frame.options.fractal.power.value_or(2)));
+  const oracle::Escape escape = oracle::ExactEscape(frame, column, row);
+  return {escape.count, escape.smooth_count, static_cast<float>(right * scale),
+          static_cast<float>(up * scale)};
+}
+
+void ExpectWithinTolerance(const oracle::Sample& actual, const oracle::Sample& exact) {
+  EXPECT_EQ(actual.count, exact.count);
+  EXPECT_NEAR(actual.smooth, exact.smooth, 0.001);
+  EXPECT_LT(std::hypot(actual.right - exact.right, actual.up - exact.up),
+            0.01 * std::hypot(exact.right, exact.up));
+}
+
 size_t Distinct(const std::multiset<uint32_t>& counts) {
   return std::set(counts.begin(), counts.end()).size();
+}
+
+FrameSpec MapDownTo(FrameSpec frame, int width) {
+  std::string& radius = std::get<FrameSpec::Centre>(frame.view).radius;
+  const int64_t halvings = 2 - FloorLog2(ParseDecimal(std::exchange(radius, "2"))->value);
+  frame.width = width;
+  frame.height = std::lround(static_cast<double>(halvings) / HalvingsOfMap(width, 1));
+  frame.region.reset();
+  frame.options.exponential = true;
+  return frame;
 }
 
 std::optional<FrameSpec> CopyIn(const FrameSpec& area, int periods) {

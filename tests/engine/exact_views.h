@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "tests/engine/rig.h"
+#include "tests/oracle/picture.h"
 
 namespace mandel {
 
@@ -45,7 +46,13 @@ std::multiset<uint32_t> CheckCounts(const FrameSpec& frame, const std::vector<ui
                                     int samples);
 std::multiset<uint32_t> CheckCounts(const FrameSpec& frame, int samples);
 
+oracle::Sample ExactSample(const FrameSpec& frame, int column, int row);
+void ExpectWithinTolerance(const oracle::Sample& actual, const oracle::Sample& exact);
+
 size_t Distinct(const std::multiset<uint32_t>& counts);
+
+// The exponential map of that width from the radius 2 down to a frame's own, with its options.
+FrameSpec MapDownTo(FrameSpec frame, int width);
 
 // The view that the finder gives for the middle of `area`, with its fractal. It has 32 pixels a
 // side, and a limit of so many periods.

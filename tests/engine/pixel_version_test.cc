@@ -57,6 +57,9 @@ std::vector<Request> Requests(const RenderOptions& look) {
     add("-0.9383716211", "-0.590844579", "1e-14", {v1::FORMULA_BURNING_SHIP});
     add("0", "0", "1.2", {v1::FORMULA_CELTIC, 7});
     add("0", "0", "1e-400", {.julia = "0,1"});
+    FrameSpec map = View("-0.743643887037158704752", "0.131825904205311970493", "2", 12, 70, look);
+    map.options.exponential = true;
+    requests.emplace_back(map);
   }
   for (const int z : {5, 30, 60}) {
     TileSpec tile = DeepTile(z, -1, 0);

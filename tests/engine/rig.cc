@@ -1,5 +1,6 @@
 #include "tests/engine/rig.h"
 
+#include <algorithm>
 #include <gmpxx.h>
 
 #include <chrono>
@@ -109,6 +110,14 @@ absl::StatusOr<v1::SurveyResponse> SurveyOn(Engine& engine, const FrameSpec& fra
       SurveyView(SurveyRequestFor(ToMessage(frame)), limits),
       [promise = std::move(promise)](const auto& found) mutable { promise.set_value(found); });
   return result.get();
+}
+
+double PlaceOf(const Curve& curve, double count) {
+  const auto next =
+      std::ranges::upper_bound(curve.begin() + 1, curve.end() - 1, count, {}, &CurveKnot::count);
+  const CurveKnot& last = next[-1];
+  return last.turns +
+         (count - last.count) * (next->turns - last.turns) / (next->count - last.count);
 }
 
 void Drain(Engine& engine, const FrameSpec& frame) {

@@ -84,6 +84,9 @@ absl::StatusOr<Rendered> RenderOn(Engine& engine, const Request& request);
 absl::StatusOr<v1::SurveyResponse> SurveyOn(Engine& engine, const FrameSpec& frame,
                                             const PlanLimits& limits = {});
 
+// In turns of a gradient.
+double PlaceOf(const Curve& curve, double count);
+
 // Reads a frame and keeps nothing. Ends the program if that fails.
 void Drain(Engine& engine, const FrameSpec& frame);
 

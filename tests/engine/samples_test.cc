@@ -21,13 +21,6 @@ std::vector<Sample> SamplesOf(FrameSpec frame) {
   return oracle::DecodeSamples(RenderOnCpu(frame).bytes);
 }
 
-void ExpectWithinTolerance(const Sample& actual, const Sample& exact) {
-  EXPECT_EQ(actual.count, exact.count);
-  EXPECT_NEAR(actual.smooth, exact.smooth, 0.001);
-  EXPECT_LT(std::hypot(actual.right - exact.right, actual.up - exact.up),
-            0.01 * std::hypot(exact.right, exact.up));
-}
-
 TEST(SamplesTest, ReferenceViewsHaveTheirExactValues) {
   for (const oracle::ReferenceCase& view : oracle::DistanceCases()) {
     SCOPED_TRACE(view.name);
@@ -44,21 +37,6 @@ TEST(SamplesTest, ReferenceViewsHaveTheirExactValues) {
                              static_cast<float>(pixel.escape[2])});
     }
   }
-}
-
-// The distance vector is -grad / (|grad|^2 ln p) of the smooth count, so it needs no derivative.
-Sample ExactSample(const FrameSpec& frame, int column, int row) {
-  constexpr double kShift = 1e-4;
-  const auto at = [&](double right, double up) {
-    return oracle::ExactEscape(frame, column + right, row - up).smooth_count;
-  };
-  const double right = (at(kShift, 0) - at(-kShift, 0)) / (2 * kShift);
-  const double up = (at(0, kShift) - at(0, -kShift)) / (2 * kShift);
-  const double scale =
-      -1 / ((right * right + up * up) * std::log(frame.options.fractal.power.value_or(2)));
-  const oracle::Escape escape = oracle::ExactEscape(frame, column, row);
-  return {escape.count, escape.smooth_count, static_cast<float>(right * scale),
-          static_cast<float>(up * scale)};
 }
 
 TEST(SamplesTest, LapsSkipsAndStridesAgreeWithExactIteration) {

@@ -20,14 +20,6 @@ v1::SurveyResponse SurveyOf(const FrameSpec& frame, const PlanLimits& limits = {
   return SurveyOn(*CpuEngine(), frame, limits).value();
 }
 
-double PlaceOf(const Curve& curve, double count) {
-  const auto next =
-      std::ranges::upper_bound(curve.begin() + 1, curve.end() - 1, count, {}, &CurveKnot::count);
-  const CurveKnot& last = next[-1];
-  return last.turns +
-         (count - last.count) * (next->turns - last.turns) / (next->count - last.count);
-}
-
 TEST(SurveyTest, EveryReferenceViewIsNeitherBlackNorFlatNorNoisy) {
   for (const oracle::ReferenceCase& view : oracle::ReferenceCases()) {
     if (!std::holds_alternative<FrameSpec>(view.request)) continue;

@@ -30,7 +30,7 @@ constexpr std::string_view kFieldNames[] = {
     "z ",          "x ",       "y ",      "size ",      "re ",      "im ",
     "radius ",     "bounds",   "view ",   "width ",     "height ",  "region",
     "iterations ", "palette ", "period ", "offset ",    "shading ", "antialias ",
-    "format ",     "power ",   "julia ",  "transform ", "rotate "};
+    "format ",     "power ",   "julia ",  "transform ", "rotate ", "projection ", "the last row "};
 
 // Numbers that cannot be read are unset, as a protocol could never carry them.
 struct Request {
@@ -74,7 +74,8 @@ absl::StatusOr<Plan> PlanOf(const Request& request) {
       .antialias = request.Whole("antialias"),
       .fractal = {.power = request.Whole("power"), .julia = request.Text("julia")},
       .transform = request.Text("transform"),
-      .rotate = request.Real("rotate")};
+      .rotate = request.Real("rotate"),
+      .exponential = request.Text("projection") == "exponential"};
   if (request.Has("z")) {
     return PlanTile(
         {request.Count("z"), request.Text("x"), request.Text("y"), request.Whole("size"), options},
@@ -157,7 +158,21 @@ absl::Status CheckAxis(const Span& span, const Axis& axis, const std::string& re
   return absl::OkStatus();
 }
 
+// Its first and last samples are at a finite distance, which is not lost in a double's range.
+absl::Status CheckRings(const Plan& plan) {
+  const Rect& rect = plan.rect();
+  REQUIRE(rect.height <= kMaxFrameSide && rect.area() <= kLimits.max_frame_pixels);
+  for (const int row : {rect.y, rect.y + rect.height - 1}) {
+    const Sampling sampling = plan.SamplingOf({rect.x, row, 1, 1});
+    REQUIRE(plan.reference || sampling.number_type != NumberType::kPerturbation);
+    const double log_length = std::fma(row, sampling.im.step, sampling.im.origin);
+    REQUIRE(log_length > -40 && log_length < 40);
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckGeometry(const Request& request, const Plan& plan) {
+  if (plan.zones) return CheckRings(plan);
   const auto [re, im] = SpansOf(request, plan.whole.sampling.is_mandelbrot());
   const Sampling& sampling = plan.whole.sampling;
   const Rect& rect = plan.rect();
@@ -248,6 +263,8 @@ Subject MakeSubject() {
                 ("left=-2&right=0.47&bottom=-1.12&top=1.12&width=512&height=256"
                  "&region.x=500&region.y=0&region.width=12&region.height=256"),
                 "left=0&right=3e-20&bottom=1e-21&top=2e-21&width=7&height=900&antialias=3",
+                ("re=0&im=1&radius=2&width=900&height=99000&projection=exponential"
+                 "&region.x=0&region.y=4000&region.width=900&region.height=300"),
                 "z=9&x=255&y=256&power=8&julia=-0.8,0.156",
                 "re=0&im=1&radius=1e-9&width=9&height=7&julia=0,1&rotate=30&transform=2,1,0,1e-3"},
       .words = {"&antialias=2",    "&antialias=4", "&shading=relief",

@@ -38,10 +38,11 @@ class Real {
 };
 
 // Near 0, a Julia set needs p times as many.
-mpfr_prec_t BitsFor(const FrameSpec& frame) {
+mpfr_prec_t BitsFor(const FrameSpec& frame, double row) {
   Real radius(64, std::get<FrameSpec::Centre>(frame.view).radius);
   const Fractal& fractal = frame.options.fractal;
-  const mpfr_exp_t depth = std::max<mpfr_exp_t>(0, -mpfr_get_exp(radius.get())) +
+  const auto rings = static_cast<mpfr_exp_t>(frame.options.exponential ? 9.1 * (row + 1) / frame.width : 0);
+  const mpfr_exp_t depth = std::max<mpfr_exp_t>(0, rings - mpfr_get_exp(radius.get())) +
                            (frame.options.transform.empty() ? 0 : 32);
   return 110 + (fractal.julia.empty() ? depth : (depth + 16) * fractal.power.value_or(2));
 }
@@ -54,20 +55,39 @@ void Map(mpfr_ptr x, mpfr_ptr y, mpfr_ptr a, mpfr_ptr b, mpfr_ptr c, mpfr_ptr d)
   mpfr_swap(x, new_x.get());
 }
 
+// Each scales u and v, which hold the radius, to the offset of a place in the frame.
+void FlatOffset(const FrameSpec& frame, double column, double row, mpfr_ptr u, mpfr_ptr v) {
+  for (const auto& [offset, pixels] : {std::pair(u, column + 0.5 - frame.width / 2.0),
+                                       std::pair(v, frame.height / 2.0 - (row + 0.5))}) {
+    mpfr_mul_d(offset, offset, 2 * pixels, MPFR_RNDN);
+    mpfr_div_si(offset, offset, frame.height, MPFR_RNDN);
+  }
+}
+
+void RingOffset(const FrameSpec& frame, double column, double row, mpfr_ptr u, mpfr_ptr v) {
+  Real step(128), length(128), angle(128), cos(128), sin(128);
+  mpfr_const_pi(step.get(), MPFR_RNDN);
+  mpfr_div_d(step.get(), step.get(), frame.width / 2.0, MPFR_RNDN);
+  mpfr_mul_d(length.get(), step.get(), -(row + 0.5), MPFR_RNDN);
+  mpfr_exp(length.get(), length.get(), MPFR_RNDN);
+  mpfr_mul_d(angle.get(), step.get(), column + 0.5, MPFR_RNDN);
+  mpfr_sin_cos(sin.get(), cos.get(), angle.get(), MPFR_RNDN);
+  for (const auto& [offset, part] : {std::pair(u, cos.get()), std::pair(v, sin.get())}) {
+    mpfr_mul(offset, offset, length.get(), MPFR_RNDN);
+    mpfr_mul(offset, offset, part, MPFR_RNDN);
+  }
+}
+
 // The point at a place in the frame.
 struct Point {
   Point(const FrameSpec& frame, double column, double row)
       : centre(std::get<FrameSpec::Centre>(frame.view)),
-        bits(BitsFor(frame)),
+        bits(BitsFor(frame, row)),
         re(bits, centre.re),
         im(bits, centre.im) {
-    const double up = frame.height / 2.0 - (row + 0.5);
     Real u(bits, centre.radius), v(bits, centre.radius);
-    for (const auto& [offset, pixels] :
-         {std::pair(&u, column + 0.5 - frame.width / 2.0), std::pair(&v, frame.flip ? -up : up)}) {
-      mpfr_mul_d(offset->get(), offset->get(), 2 * pixels, MPFR_RNDN);
-      mpfr_div_si(offset->get(), offset->get(), frame.height, MPFR_RNDN);
-    }
+    (frame.options.exponential ? RingOffset : FlatOffset)(frame, column, row, u.get(), v.get());
+    if (frame.flip) mpfr_neg(v.get(), v.get(), MPFR_RNDN);
     if (frame.options.rotate) {
       Real angle(128), cos(128), sin(128), minus_sin(128);
       mpfr_const_pi(angle.get(), MPFR_RNDN);

@@ -2,6 +2,7 @@
 
 #include <png.h>
 
+#include <cmath>
 #include <cstring>
 #include <span>
 
@@ -68,6 +69,16 @@ Picture DecodePng(std::string_view file) {
   png_destroy_read_struct(&png, &info, nullptr);
   ABSL_CHECK(file.empty()) << "Bytes follow the end of the PNG";
   return picture;
+}
+
+double RmsDifference(const Picture& a, const Picture& b) {
+  double sum = 0;
+  for (size_t i = 0; i < a.pixels.size(); ++i) {
+    for (int channel = 0; channel < 3; ++channel) {
+      sum += std::pow(a.pixels[i][channel] - b.pixels.at(i)[channel], 2);
+    }
+  }
+  return std::sqrt(sum / static_cast<double>(3 * a.pixels.size()));
 }
 
 std::vector<uint32_t> DecodeCounts(std::string_view bytes) { return ArrayOf<uint32_t>(bytes); }

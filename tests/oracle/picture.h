@@ -30,6 +30,9 @@ struct Picture {
 // Decodes with libpng, and ends the program if that finds anything at all wrong with the file.
 Picture DecodePng(std::string_view file);
 
+// Of the levels of two 8-bit pictures of one size.
+double RmsDifference(const Picture& a, const Picture& b);
+
 std::vector<uint32_t> DecodeCounts(std::string_view bytes);
 
 // With all channels.

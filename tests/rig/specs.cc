@@ -25,6 +25,7 @@ v1::Options ToMessage(const RenderOptions& options) {
   message.set_julia(options.fractal.julia);
   message.set_transform(options.transform);
   if (options.rotate) message.set_rotate(*options.rotate);
+  if (options.exponential) message.set_projection(v1::PROJECTION_EXPONENTIAL);
   return message;
 }
 

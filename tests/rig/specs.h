@@ -40,6 +40,7 @@ struct RenderOptions {
   Fractal fractal;
   std::string transform;
   std::optional<double> rotate;
+  bool exponential = false;
 };
 
 struct TileSpec {
