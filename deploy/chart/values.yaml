@@ -64,6 +64,33 @@ ingress:
   tlsSecretName: ""
   annotations: {}
 
+# The same for gRPC, on another host. Most controllers need TLS for HTTP/2, and an annotation here or
+# on its Service to speak gRPC to the pods.
+grpcIngress:
+  enabled: false
+  host: ""
+  className: ""
+  tlsSecretName: ""
+  annotations: {}
+  serviceAnnotations: {}
+
+# Lets in only the peers listed. An empty list means the pods of this namespace.
+networkPolicy:
+  enabled: false
+  # For gRPC and HTTP, such as [{ipBlock: {cidr: 10.0.0.0/8}}]. Include any Ingress controller.
+  clients: []
+  # For the admin port, such as Prometheus's namespace.
+  monitors: []
+  # Rules for what the pods may call. The server calls nothing, but an injected sidecar may.
+  egress: []
+
+# The server never calls Kubernetes, so the account's token is not mounted.
+serviceAccount:
+  create: false
+  # If empty: the Deployment's name with `create`, and otherwise the namespace's default account.
+  name: ""
+  annotations: {}
+
 disruptionBudget:
   enabled: true
   # A number, or a share such as 25%.
@@ -84,9 +111,21 @@ serviceMonitor:
   interval: 15s
   labels: {}
 
+# For every object, and the pods.
+commonLabels: {}
+commonAnnotations: {}
+podLabels: {}
+podAnnotations: {}
+
+# The container's `env`, `envFrom` and `volumeMounts`, and the pod's `volumes`, as Kubernetes spells
+# them. A flag wins over its MANDEL_ variable.
+extraEnv: []
+extraEnvFrom: []
+extraVolumeMounts: []
+extraVolumes: []
+
 runtimeClassName: ""
 priorityClassName: ""
-podAnnotations: {}
 # The image runs on nothing else.
 nodeSelector:
   kubernetes.io/os: linux
@@ -94,3 +133,6 @@ nodeSelector:
 affinity: {}
 # GPU pods also tolerate the taint nvidia.com/gpu.
 tolerations: []
+# Each needs only its topologyKey. The rest defaults to maxSkew 1, ScheduleAnyway and this release's
+# pods. An empty list means [{topologyKey: kubernetes.io/hostname}].
+topologySpreadConstraints: []

@@ -13,6 +13,8 @@ UNCONFINED = [
     "local",
 ]
 
+VALUES = ["additions.yaml"] + glob(["released/*"])
+
 python_test(
     name = "chart_test",
     size = "small",
@@ -20,7 +22,7 @@ python_test(
         "chart.py",
         "//deploy:chart",
         "//server:mandel-server",
-    ],
+    ] + VALUES,
     environments = ["helm"],
 )
 
@@ -32,7 +34,7 @@ python_acceptance_test(
         "//deploy:chart",
         "//server:mandel-server",
         "//tests/e2e:emulated-server",
-    ],
+    ] + VALUES,
     environments = [
         "deploy",
         "helm",

@@ -1,5 +1,6 @@
 """Renders the Helm chart."""
 
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -17,16 +18,22 @@ EXTRAS = (
     "disruptionBudget.maxUnavailable=25%,flags.max-iterations=5000000,"
     "service.type=LoadBalancer,service.externalTrafficPolicy=Local"
 )
+ADDITIONS = "--values=tests/deploy/additions.yaml"
+CPU_POOL = f"--values={CHART}/examples/cpu-pool.yaml"
+GPU_POOL = f"--values={CHART}/examples/gpu-pool.yaml"
+# Values for the first release, and the objects that its chart made of them.
+RELEASED = Path("tests/deploy/released")
 
 Object = dict[str, Any]
 
 
 def set_flags(*settings: str) -> list[str]:
-    return [f"--set={setting}" for setting in settings]
+    """Each setting is a list for --set, or a whole flag."""
+    return [setting if setting.startswith("--") else f"--set={setting}" for setting in settings]
 
 
-def render(*settings: str, values: str = "") -> list[Object]:
-    text = run("helm", "template", "mandel", CHART, "-f", "-", *set_flags(*settings), stdin=values)
+def render(*settings: str, values: str = "", chart: str | Path = CHART) -> list[Object]:
+    text = run("helm", "template", "mandel", chart, "-f", "-", *set_flags(*settings), stdin=values)
     return list(yaml.safe_load_all(text))
 
 

@@ -1,8 +1,25 @@
 """What the Helm chart renders, and which values it refuses."""
 
-import pytest
+import shutil
+from pathlib import Path
 
-from tests.deploy.chart import CHART, CPU, EXTRAS, SECRETS, container, only, pod_spec, render
+import pytest
+import yaml
+
+from tests.deploy.chart import (
+    ADDITIONS,
+    CHART,
+    CPU,
+    CPU_POOL,
+    EXTRAS,
+    GPU_POOL,
+    RELEASED,
+    SECRETS,
+    container,
+    only,
+    pod_spec,
+    render,
+)
 from tests.python.processes import refusal, run
 
 
@@ -80,6 +97,96 @@ def test_only_an_outside_service_has_a_traffic_policy(kind: str, policy: str | N
     assert service["spec"].get("externalTrafficPolicy") == policy
 
 
+@pytest.mark.parametrize("name", ["defaults", "every-value"])
+def test_released_values_give_the_released_objects(name: str, tmp_path: Path) -> None:
+    version = yaml.safe_load(Path(CHART, "Chart.yaml").read_text())["version"]
+    text = (RELEASED / f"{name}.objects.yaml").read_text().replace("0.1.0", version)
+    objects = list(yaml.safe_load_all(text))
+    values = (RELEASED / f"{name}.yaml").read_text()
+    assert render(values=values) == objects
+    # `helm upgrade --reuse-values` keeps the old defaults, and so lacks every newer value.
+    reusing = shutil.copytree(CHART, tmp_path / "chart")
+    shutil.copy(RELEASED / "defaults.yaml", reusing / "values.yaml")
+    assert render(values=values, chart=reusing) == objects
+
+
+def test_common_labels_and_annotations_reach_every_object_but_no_selector() -> None:
+    objects = render(EXTRAS, ADDITIONS)
+    deployment = only("Deployment", objects)
+    pod = deployment["spec"]["template"]
+    for item in [*objects, pod]:
+        assert item["metadata"]["labels"]["team"] == ("pods" if item is pod else "007")
+        assert item["metadata"]["annotations"]["a.example/note"] == 'a: "b"\n- {{ c }}'
+    assert pod["metadata"]["labels"]["tier"] == ""
+    assert deployment["spec"]["selector"] == only("Deployment", render())["spec"]["selector"]
+
+
+def test_extra_variables_and_volumes_join_the_charts_own() -> None:
+    pod = pod_spec(SECRETS, ADDITIONS)
+    (server,) = pod["containers"]
+    assert [volume["name"] for volume in pod["volumes"]] == ["secrets", "scratch"]
+    assert [mount["mountPath"] for mount in server["volumeMounts"]] == ["/etc/mandel", "/scratch"]
+    assert server["env"][0] == {"name": "MANDEL_MAX_QUEUED", "value": "0512"}
+    assert server["envFrom"] == [{"configMapRef": {"name": "settings", "optional": True}}]
+
+
+@pytest.mark.parametrize(
+    ("values", "used", "made"),
+    [
+        ("{create: true}", "mandel", ["mandel"]),
+        ("{create: true, name: '123'}", "123", ["123"]),
+        ("{name: theirs}", "theirs", []),
+    ],
+)
+def test_the_service_account_is_made_or_named(values: str, used: str, made: list[str]) -> None:
+    objects = render(values=f"serviceAccount: {values}")
+    assert only("Deployment", objects)["spec"]["template"]["spec"]["serviceAccountName"] == used
+    assert [
+        item["metadata"]["name"] for item in objects if item["kind"] == "ServiceAccount"
+    ] == made
+
+
+def test_the_network_policy_opens_each_port_only_to_its_peers() -> None:
+    values = "networkPolicy: {enabled: true, clients: [{ipBlock: {cidr: 10.0.0.0/8}}]}"
+    policy = only("NetworkPolicy", render(values=values))["spec"]
+    assert policy["ingress"] == [
+        {
+            "from": [{"ipBlock": {"cidr": "10.0.0.0/8"}}],
+            "ports": [{"port": "grpc"}, {"port": "http"}],
+        },
+        {"from": [{"podSelector": {}}], "ports": [{"port": "admin"}]},
+    ]
+    assert (policy["policyTypes"], policy.get("egress")) == (["Ingress", "Egress"], None)
+
+
+@pytest.mark.parametrize(("setting", "protocol"), [(CPU, "kubernetes.io/h2c"), (SECRETS, "https")])
+def test_the_grpc_ingress_leads_to_the_grpc_port(setting: str, protocol: str) -> None:
+    objects = render(ADDITIONS, setting)
+    (rule,) = only("Ingress", objects)["spec"]["rules"]
+    backend = rule["http"]["paths"][0]["backend"]["service"]
+    named = [item for item in objects if item["metadata"]["name"] == backend["name"]]
+    assert only("Service", named)["spec"]["ports"] == [
+        backend["port"] | {"port": 50051, "targetPort": "grpc", "appProtocol": protocol}
+    ]
+
+
+def test_a_spread_constraint_selects_the_releases_pods_unless_it_says_otherwise() -> None:
+    zone, rack = pod_spec(ADDITIONS)["topologySpreadConstraints"]
+    (default,) = pod_spec()["topologySpreadConstraints"]
+    assert zone == default | {"topologyKey": "zone", "whenUnsatisfiable": "DoNotSchedule"}
+    assert (rack["maxSkew"], rack["labelSelector"]) == (2, {"matchLabels": {"team": "pods"}})
+
+
+@pytest.mark.parametrize(
+    ("pool", "limits"),
+    [(CPU_POOL, {"memory": "4096Mi"}), (GPU_POOL, {"memory": "12288Mi", "nvidia.com/gpu": 1})],
+)
+def test_the_example_pools_ask_for_what_the_manual_says(
+    pool: str, limits: dict[str, object]
+) -> None:
+    assert container(pool)["resources"]["limits"] == limits
+
+
 @pytest.mark.parametrize(
     ("setting", "named"),
     [
@@ -98,6 +205,14 @@ def test_only_an_outside_service_has_a_traffic_policy(kind: str, policy: str | N
         ("flags.--streams=4", "--streams"),
         ("flags.drain-timeout=10m", "flags.drain-timeout"),
         ("autoscaling.enabled=true,autoscaling.minReplicas=9", "maxReplicas"),
+        ("grpcIngress.enabled=true", "host"),
+        (f"{EXTRAS},grpcIngress.enabled=true,grpcIngress.host=tiles.example", "must differ"),
+        (r"podLabels.app\.kubernetes\.io/name=other", "podLabels must not have"),
+        ("commonLabels.team=two words", "team"),
+        ("extraEnv[0].name=A,extraEnv[0].value=4", "extraEnv"),
+        ("extraVolumeMounts[0].name=a", "mountPath"),
+        ("networkPolicy.clients[0].cidr=10.0.0.0/8", "cidr"),
+        ("topologySpreadConstraints[0].maxSkew=1", "topologyKey"),
     ],
 )
 def test_a_bad_value_is_refused_by_name(setting: str, named: str) -> None:

@@ -11,15 +11,30 @@ from pathlib import Path
 
 import pytest
 
-from tests.deploy.chart import CHART, CPU, EXTRAS, GPU, SECRETS, Object, pod_spec, set_flags
+from tests.deploy.chart import (
+    ADDITIONS,
+    CHART,
+    CPU,
+    CPU_POOL,
+    EXTRAS,
+    GPU,
+    GPU_POOL,
+    RELEASED,
+    SECRETS,
+    Object,
+    pod_spec,
+    set_flags,
+)
 from tests.python.fixtures import fetch
 from tests.python.processes import Argument, attempt, background, refusal, run, serving
 
 VARIANTS = {
     "gpu": [GPU],
     "cpu": [CPU],
-    "gpu-full": [GPU, SECRETS, EXTRAS],
-    "cpu-full": [CPU, SECRETS, EXTRAS],
+    "gpu-full": [GPU, SECRETS, EXTRAS, ADDITIONS],
+    "cpu-full": [CPU, SECRETS, EXTRAS, ADDITIONS],
+    "gpu-pool": [GPU_POOL],
+    "cpu-pool": [CPU_POOL],
 }
 each_variant = pytest.mark.parametrize("variant", VARIANTS)
 
@@ -92,7 +107,8 @@ def cluster(keys: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator[No
             time.sleep(1)
         enforce = "pod-security.kubernetes.io/enforce=restricted"
         run("kubectl", "label", "namespace", "default", enforce)
-        run("kubectl", "create", "serviceaccount", "default")
+        for account in ("default", "mandel"):
+            run("kubectl", "create", "serviceaccount", account)
         run("kubectl", "create", "-f", "-", stdin=SERVICE_MONITORS)
         run("kubectl", "wait", "--for=condition=established", "crd", "--all")
         yield
@@ -106,11 +122,30 @@ def test_the_api_server_accepts_the_chart(variant: str) -> None:
     run("kubectl", "apply", "--dry-run=server", "--validate=strict", "-f", "-", stdin=manifest)
     stored = json.loads(run("kubectl", "get", "-o", "json", "-f", "-", stdin=manifest))["items"]
     kinds = {"Deployment", "Service", "PodDisruptionBudget"}
-    if EXTRAS in VARIANTS[variant]:
-        kinds |= {"HorizontalPodAutoscaler", "Ingress", "ServiceMonitor"}
+    more = {
+        EXTRAS: {"HorizontalPodAutoscaler", "Ingress", "ServiceMonitor"},
+        ADDITIONS: {"Ingress", "NetworkPolicy", "ServiceAccount"},
+        CPU_POOL: {"HorizontalPodAutoscaler", "NetworkPolicy", "ServiceAccount"},
+        GPU_POOL: {"NetworkPolicy", "ServiceAccount"},
+    }
+    kinds = kinds.union(*(more.get(setting, ()) for setting in VARIANTS[variant]))
     assert {item["kind"] for item in stored} == kinds
-    headless = [item for item in stored if item["spec"].get("clusterIP") == "None"]
+    headless = [item for item in stored if item.get("spec", {}).get("clusterIP") == "None"]
     assert [item["metadata"]["name"] for item in headless] == [f"{variant}-mandel-grpc"]
+
+
+@pytest.mark.parametrize("name", ["defaults", "every-value"])
+@pytest.mark.usefixtures("cluster")
+def test_an_upgrade_from_the_first_release_changes_no_object(name: str) -> None:
+    run("kubectl", "create", "namespace", name)
+    apply = ["kubectl", "apply", f"--namespace={name}", "-f"]
+    stored = ["kubectl", "get", f"--namespace={name}", "-o=json", "-f"]
+    released = RELEASED / f"{name}.objects.yaml"
+    run(*apply, released)
+    before = run(*stored, released)
+    today = run("helm", "template", "mandel", CHART, "-f", RELEASED / f"{name}.yaml")
+    run(*apply, "-", stdin=today)
+    assert run(*stored, "-", stdin=today) == before
 
 
 @pytest.mark.usefixtures("cluster")
@@ -135,10 +170,12 @@ def container_command(program: str, pod: Object, keys: Path) -> list[Argument]:
     (container,) = pod["containers"]
     command: list[Argument] = ["bwrap", "--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev"]
     command += ["--tmpfs", "/etc"]
+    for variable in container.get("env", []):
+        command += ["--setenv", variable["name"], variable.get("value", "")]
     for mount, volume in zip(
         container.get("volumeMounts", []), pod.get("volumes", []), strict=True
     ):
-        for source in volume["projected"]["sources"]:
+        for source in volume.get("projected", {}).get("sources", []):
             for item in source["secret"]["items"]:
                 command += ["--ro-bind", keys / item["key"], Path(mount["mountPath"], item["path"])]
     return [*command, program, *container["args"]]
@@ -150,9 +187,10 @@ def test_the_server_takes_the_arguments_and_answers_the_probes(variant: str, key
     pod = pod_spec(*settings)
     (container,) = pod["containers"]
     ports = {port["name"]: port["containerPort"] for port in container["ports"]}
-    program = "tests/e2e/emulated-server" if GPU in settings else "server/mandel-server"
+    has_gpu = "nvidia.com/gpu" in container["resources"]["limits"]
+    program = "tests/e2e/emulated-server" if has_gpu else "server/mandel-server"
     with serving(*container_command(program, pod, keys)) as server:
-        assert server.devices == ("cuda:0" if GPU in settings else "cpu")
+        assert server.devices == ("cuda:0" if has_gpu else "cpu")
         assert (server.grpc, server.http) == (
             f"0.0.0.0:{ports['grpc']}",
             f"0.0.0.0:{ports['http']}",

@@ -7,7 +7,7 @@ apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:
   name: {{ include "mandel.name" . }}
-  labels: {{- include "mandel.labels" . | nindent 4 }}
+  {{- include "mandel.metadata" (dict "root" $) | nindent 2 }}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: {{ include "mandel.name" . }}}
   minReplicas: {{ $autoscaling.minReplicas }}

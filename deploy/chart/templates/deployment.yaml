@@ -1,9 +1,14 @@
-{{- $secrets := include "mandel.secrets" . | trim }}
+{{- $volumes := .Values.extraVolumes | default list }}
+{{- $mounts := .Values.extraVolumeMounts | default list }}
+{{- with include "mandel.secrets" . | fromYamlArray }}
+{{- $volumes = prepend $volumes (dict "name" "secrets" "projected" (dict "defaultMode" 0440 "sources" .)) }}
+{{- $mounts = prepend $mounts (dict "name" "secrets" "mountPath" "/etc/mandel" "readOnly" true) }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: {{ include "mandel.name" . }}
-  labels: {{- include "mandel.labels" . | nindent 4 }}
+  {{- include "mandel.metadata" (dict "root" $) | nindent 2 }}
 spec:
   {{- if not .Values.autoscaling.enabled }}
   replicas: {{ .Values.replicas }}
@@ -17,11 +22,11 @@ spec:
       maxUnavailable: {{ if .Values.gpus }}1{{ else }}0{{ end }}
   template:
     metadata:
-      labels: {{- include "mandel.labels" . | nindent 8 }}
-      {{- with .Values.podAnnotations }}
-      annotations: {{ toJson . }}
-      {{- end }}
+      {{- include "mandel.metadata" (dict "root" $ "labels" .Values.podLabels "annotations" .Values.podAnnotations) | nindent 6 }}
     spec:
+      {{- with include "mandel.serviceAccountName" . }}
+      serviceAccountName: {{ quote . }}
+      {{- end }}
       automountServiceAccountToken: false
       enableServiceLinks: false
       terminationGracePeriodSeconds: {{ add .Values.shutdown.delaySeconds .Values.shutdown.drainSeconds 5 }}
@@ -36,6 +41,12 @@ spec:
           image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args: {{- include "mandel.args" . | trim | nindent 12 }}
+          {{- with .Values.extraEnv }}
+          env: {{ toJson . }}
+          {{- end }}
+          {{- with .Values.extraEnvFrom }}
+          envFrom: {{ toJson . }}
+          {{- end }}
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: http, containerPort: 8080}
@@ -58,14 +69,11 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
-      {{- if $secrets }}
-          volumeMounts:
-            - {name: secrets, mountPath: /etc/mandel, readOnly: true}
-      volumes:
-        - name: secrets
-          projected:
-            defaultMode: 0440
-            sources: {{- $secrets | nindent 14 }}
+          {{- with $mounts }}
+          volumeMounts: {{ toJson . }}
+          {{- end }}
+      {{- with $volumes }}
+      volumes: {{ toJson . }}
       {{- end }}
       {{- with .Values.image.pullSecrets }}
       imagePullSecrets:
@@ -74,11 +82,12 @@ spec:
         {{- end }}
       {{- end }}
       topologySpreadConstraints:
-        - topologyKey: kubernetes.io/hostname
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels: {{- include "mandel.selector" . | nindent 14 }}
+        {{- $pods := dict "matchLabels" (include "mandel.selector" . | fromYaml) }}
+        {{- range .Values.topologySpreadConstraints | default (list (dict "topologyKey" "kubernetes.io/hostname")) }}
+        {{- $constraint := dict "maxSkew" 1 "whenUnsatisfiable" "ScheduleAnyway" "labelSelector" $pods }}
+        {{- range $key, $value := . }}{{ $_ := set $constraint $key $value }}{{ end }}
+        - {{ toJson $constraint }}
+        {{- end }}
       {{- $tolerations := .Values.tolerations | default list }}
       {{- if .Values.gpus }}
       {{- $tolerations = append $tolerations (dict "key" "nvidia.com/gpu" "operator" "Exists" "effect" "NoSchedule") }}

@@ -3,7 +3,7 @@ apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
   name: {{ include "mandel.name" . }}
-  labels: {{- include "mandel.labels" . | nindent 4 }}
+  {{- include "mandel.metadata" (dict "root" $) | nindent 2 }}
 spec:
   maxUnavailable: {{ .Values.disruptionBudget.maxUnavailable }}
   {{- /* A pod on a broken GPU must not block the drain of its node. */}}

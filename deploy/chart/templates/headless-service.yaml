@@ -4,7 +4,7 @@ apiVersion: v1
 kind: Service
 metadata:
   name: {{ include "mandel.name" . }}-grpc
-  labels: {{- include "mandel.labels" . | nindent 4 }}
+  {{- include "mandel.metadata" (dict "root" $) | nindent 2 }}
 spec:
   clusterIP: None
   selector: {{- include "mandel.selector" . | nindent 4 }}

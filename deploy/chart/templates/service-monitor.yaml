@@ -3,9 +3,7 @@ apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
   name: {{ include "mandel.name" . }}
-  labels:
-    {{- include "mandel.labels" . | nindent 4 }}
-    {{- with .Values.serviceMonitor.labels }}{{ toYaml . | nindent 4 }}{{ end }}
+  {{- include "mandel.metadata" (dict "root" $ "labels" .Values.serviceMonitor.labels) | nindent 2 }}
 spec:
   selector:
     matchLabels: {{- include "mandel.selector" . | nindent 6 }}

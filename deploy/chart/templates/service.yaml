@@ -2,10 +2,7 @@ apiVersion: v1
 kind: Service
 metadata:
   name: {{ include "mandel.name" . }}
-  labels: {{- include "mandel.labels" . | nindent 4 }}
-  {{- with .Values.service.annotations }}
-  annotations: {{ toJson . }}
-  {{- end }}
+  {{- include "mandel.metadata" (dict "root" $ "annotations" .Values.service.annotations) | nindent 2 }}
 spec:
   type: {{ .Values.service.type }}
   {{- if ne .Values.service.type "ClusterIP" }}
