@@ -13,7 +13,7 @@ sources() {
     target=${target#//} target=${target%%:*} target=${target%...}
     folders+=("./$target")
   done
-  find "${folders[@]}" \( -name .git -o -name node_modules -o -path ./dist \) -prune \
+  find "${folders[@]}" \( -name .git -o -name node_modules -o -path ./dist -o -path '*/python/mandel/v1' \) -prune \
     -o -type f \( "$@" \) -print | sort -u
 }
 
@@ -67,15 +67,11 @@ check_ruff() {
   python_sources | on_each ruff check --quiet && python_sources | on_each ruff format --quiet --diff
 }
 
-# The API's Python modules are generated, with their types, for the examples to import.
-check_mypy() (
+check_mypy() {
   [[ -n $(python_sources) ]] || return 0
-  stubs=$(mktemp -d)
-  trap 'rm -rf "$stubs"' EXIT
-  python -m grpc_tools.protoc -Iproto --mypy_out="quiet:$stubs" --mypy_grpc_out="quiet:$stubs" \
-    proto/mandel/v1/renderer.proto || return
-  python_sources | MYPYPATH=$stubs on_each mypy --cache-dir="$cache/mypy" --no-error-summary
-)
+  python client/python/hatch_build.py &&
+    python_sources | on_each mypy --cache-dir="$cache/mypy" --no-error-summary
+}
 
 check_helm() { charts | on_each helm lint --strict --quiet; }
 

@@ -4,9 +4,9 @@ python_test(
     name = "examples_test",
     size = "small",
     data = [
+        "//client/python:package",
         "//examples/cpp:pyramid",
         "//examples/python:scripts",
-        "//proto:mandel/v1/renderer.proto",
         "//server:mandel-server",
     ],
 )

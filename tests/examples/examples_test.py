@@ -10,12 +10,16 @@ from tests.python.processes import Server, refusal, run
 PYRAMID = "examples/cpp/pyramid"
 
 
-@pytest.fixture
-def project(tmp_path: Path) -> Path:
-    """The Python examples outside the checkout, with modules made as the manual says."""
+@pytest.fixture(params=["package", "protoc"])
+def project(
+    request: pytest.FixtureRequest, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> Path:
+    """The Python examples outside the checkout, with the package or with protoc's modules alone."""
     shutil.copytree("examples/python", tmp_path, dirs_exist_ok=True)
-    outputs = [f"--{kind}_out={tmp_path}" for kind in ("python", "pyi", "grpc_python")]
-    run("python", "-m", "grpc_tools.protoc", "-Iproto", *outputs, "mandel/v1/renderer.proto")
+    if request.param == "protoc":
+        monkeypatch.delenv("PYTHONPATH")
+        outputs = [f"--{kind}_out={tmp_path}" for kind in ("python", "pyi", "grpc_python")]
+        run("python", "-m", "grpc_tools.protoc", "-Iproto", *outputs, "mandel/v1/renderer.proto")
     return tmp_path
 
 
@@ -47,3 +51,10 @@ def test_python_draws_a_minibrot(project: Path, server: Server) -> None:
     assert "period 3," in output
     png = (project / "3.png").read_bytes()
     assert (png[1:4], png[-8:-4]) == (b"PNG", b"IEND")
+
+
+def test_python_plots_the_area(server: Server, tmp_path: Path) -> None:
+    plot = tmp_path / "area.png"
+    output = run("python", "examples/python/area.py", "--server", server.grpc, "--finest=512", plot)
+    assert float(output.split()[-1]) == pytest.approx(1.5066, abs=0.005)
+    assert plot.read_bytes().startswith(b"\x89PNG")

@@ -15,5 +15,11 @@ done
 # Not TEST_TMPDIR, which is inside the cache: some tests hide that.
 scratch=$(mktemp -d /tmp/mandel-test.XXXXXX)
 trap 'rm -rf "$scratch"' EXIT
-python -B -m pytest -p tests.python.fixtures -p no:cacheprovider --basetemp="$scratch" \
+# A test with //client/python:package among its data can import it.
+if [[ -d client/python ]]; then
+  cp -RL --parents client/python proto/mandel/v1/renderer.proto "$scratch"
+  export PYTHONPATH=$scratch/client/python
+  python "$PYTHONPATH/hatch_build.py"
+fi
+python -B -m pytest -p tests.python.fixtures -p no:cacheprovider --basetemp="$scratch/tests" \
   --rootdir=. --junit-xml="$XML_OUTPUT_FILE" --verbose -rP -k "${TESTBRIDGE_TEST_ONLY-}" "$@"

@@ -11,3 +11,7 @@ dependencies:
   - pillow=12.3.0
   - pyyaml=6.0.3
   - types-pyyaml=6.0.12.20260815
+  - numpy=2.5.5
+  - matplotlib-base=3.11.2
+  - hatchling=1.32.4
+  - pip=26.2.1

@@ -1,0 +1,160 @@
+"""The calls that a client offers. Each function only describes one, and either client makes it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Generic
+
+from google.protobuf.message import Message
+
+from mandel import _echo, _numbers, _options, _replies, _views
+from mandel._errors import Error, UnimplementedError, must
+from mandel._numbers import Number
+from mandel._replies import Reader, Result
+from mandel._results import Minibrot, Picture, Samples, Survey
+from mandel._views import Numbers, Size
+from mandel.v1 import renderer_pb2 as pb
+
+
+@dataclass(frozen=True)
+class Call(Generic[Result]):
+    method: str
+    request: Message
+    new_reader: Callable[[], Reader[Result]]
+    timeout: float | None
+
+    def instead(self, error: Error) -> "Call[Result]":
+        """After a failure, returns a call that an older server has, or raises the best error."""
+        asked = getattr(self.request, "options", pb.Options())
+        if isinstance(error, UnimplementedError) and self.method == "FollowSearch":
+            # Such a server would search without these options, and NOT_FOUND echoes nothing.
+            _echo.check(asked, pb.Options(), pb.Options.FORMULA_FIELD_NUMBER)
+            return replace(self, method="FindMinibrot")
+        if isinstance(error, UnimplementedError) and self.method == "FollowSurvey":
+            raise _echo.too_old("surveys and auto")
+        raise _echo.explain(asked, error)
+
+
+def tile(
+    z: Number,
+    x: Number,
+    y: Number,
+    *,
+    size: Number | None = None,
+    timeout: float | None = None,
+    **options: object,
+) -> Call[Picture]:
+    """Renders a map tile, by default 256 pixels a side. x and y may be of any length."""
+    column, row = (_numbers.index(name, value) for name, value in (("x", x), ("y", y)))
+    request = pb.RenderTileRequest(x=column, y=row, options=_options.options(options))
+    _options.fill(request, {"z": z, "size": size})
+    return Call("RenderTile", request, partial(_replies.TileReader, request), timeout)
+
+
+def _frame_request(
+    view: dict[str, Any], flip: bool, region: Numbers | None, options: dict[str, object]
+) -> pb.RenderFrameRequest:
+    return pb.RenderFrameRequest(
+        **view,
+        flip=_options.switch("flip", flip),
+        region=None if region is None else _views.region(region),
+        options=_options.options(options),
+    )
+
+
+def frame(
+    re: Number | None = None,
+    im: Number | None = None,
+    radius: Number | None = None,
+    *,
+    bounds: Numbers | None = None,
+    size: Size = (1920, 1080),
+    width: Number | None = None,
+    height: Number | None = None,
+    flip: bool = False,
+    region: Numbers | None = None,
+    timeout: float | None = None,
+    **options: object,
+) -> Call[Picture]:
+    """Renders a picture of any view.
+
+    The view is a centre and a `radius`, which is half its height, or else `bounds`: (left, right,
+    bottom, top). `size` is (width, height). `flip` points the imaginary axis down, and `region`
+    picks (x, y, width, height) of the pixels. Other keywords are options, such as `palette`.
+    """
+    view = _views.view(re, im, radius, bounds, _views.sides(size, width, height))
+    request = _frame_request(view, flip, region, options)
+    return Call("RenderFrame", request, partial(_replies.PictureReader, request), timeout)
+
+
+def samples(
+    re: Number | None = None,
+    im: Number | None = None,
+    radius: Number | None = None,
+    *,
+    bounds: Numbers | None = None,
+    size: Size = (1920, 1080),
+    width: Number | None = None,
+    height: Number | None = None,
+    flip: bool = False,
+    region: Numbers | None = None,
+    timeout: float | None = None,
+    **options: object,
+) -> Call[Samples]:
+    """Computes a frame's raw values, as an array of shape (height, width) with row 0 on top.
+
+    It has the fields "count", "smooth" and "distance". With one of them as `channels`, it is a
+    plain array. The arguments are those of `frame`.
+    """
+    view = _views.view(re, im, radius, bounds, _views.sides(size, width, height))
+    request = _frame_request(view, flip, region, options)
+    request.options.format = request.options.format or pb.FORMAT_SAMPLES
+    if request.options.format not in (pb.FORMAT_SAMPLES, pb.FORMAT_COUNTS):
+        raise must("format", "be samples or counts", options["format"])
+    return Call("RenderFrame", request, partial(_replies.SamplesReader, request), timeout)
+
+
+def find(
+    re: Number,
+    im: Number,
+    radius: Number,
+    *,
+    copies_only: bool = False,
+    timeout: float | None = None,
+    **options: object,
+) -> Call[Minibrot]:
+    """Finds the minibrot of lowest period within two radii, or raises `NotFoundError`.
+
+    `copies_only` passes over bulbs. The options `formula` and `power` choose the set.
+    """
+    request = pb.FindMinibrotRequest(options=_options.options(options) if options else None)
+    _options.fill(request, _views.centre(re, im, radius) | {"copies_only": copies_only})
+    return Call("FollowSearch", request, partial(_replies.MinibrotReader, request), timeout)
+
+
+def survey(
+    re: Number | None = None,
+    im: Number | None = None,
+    radius: Number | None = None,
+    *,
+    bounds: Numbers | None = None,
+    size: Size = (1920, 1080),
+    width: Number | None = None,
+    height: Number | None = None,
+    iterations: Number | None = None,
+    timeout: float | None = None,
+    **options: object,
+) -> Call[Survey]:
+    """Finds an iteration limit and a colour curve for a view. Only the shape of `size` counts.
+
+    If the limit is already chosen, `iterations` saves looking far past it for a curve.
+    """
+    view = _views.view(re, im, radius, bounds, _views.sides(size, width, height))
+    request = pb.SurveyRequest(**view, options=_options.options(options))
+    _options.fill(request, {"iterations": iterations})
+    return Call("FollowSurvey", request, _replies.SurveyReader, timeout)
+
+
+def info(*, timeout: float | None = None) -> Call[pb.GetServerInfoResponse]:
+    """Describes the server: its version, devices, limits, palettes, options and activity."""
+    return Call("GetServerInfo", pb.GetServerInfoRequest(), _replies.InfoReader, timeout)
