@@ -45,9 +45,13 @@ def tile(
     **options: object,
 ) -> Call[Picture]:
     """Renders a map tile, by default 256 pixels a side. x and y may be of any length."""
-    column, row = (_numbers.index(name, value) for name, value in (("x", x), ("y", y)))
-    request = pb.RenderTileRequest(x=column, y=row, options=_options.options(options))
-    _options.fill(request, {"z": z, "size": size})
+    request = pb.RenderTileRequest(
+        z=_numbers.whole("z", z, 32),
+        x=_numbers.index("x", x),
+        y=_numbers.index("y", y),
+        size=None if size is None else _numbers.whole("size", size, 32),
+        options=_options.options(options),
+    )
     return Call("RenderTile", request, partial(_replies.TileReader, request), timeout)
 
 

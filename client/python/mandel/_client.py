@@ -122,7 +122,7 @@ class Client(_Base):
 
 
 class AsyncClient(_Base):
-    """The same for one asyncio event loop. Cancelling a call's task stops the server's work too."""
+    """The same for asyncio, in one loop at a time. Cancelling a task stops the server's work too."""
 
     tile = _awaitable(_calls.tile)
     frame = _awaitable(_calls.frame)
@@ -131,16 +131,17 @@ class AsyncClient(_Base):
     survey = _awaitable(_calls.survey)
     info = _awaitable(_calls.info)
 
-    # A channel belongs to the loop that is running when it is made.
-    @functools.cached_property
-    def _channel(self) -> grpc.aio.Channel:
-        return self._connection.open(grpc.aio)
+    _loop: asyncio.AbstractEventLoop | None = None
 
-    @functools.cached_property
-    def _turns(self) -> asyncio.Semaphore:
-        return asyncio.Semaphore(_MAX_IN_FLIGHT)
+    def _join_loop(self) -> None:
+        """A channel belongs to one loop, and each `asyncio.run` has a new one."""
+        if self._loop is not asyncio.get_running_loop():
+            self._loop = asyncio.get_running_loop()
+            self._channel = self._connection.open(grpc.aio)
+            self._turns = asyncio.Semaphore(_MAX_IN_FLIGHT)
 
     async def _make(self, call: Call[Result]) -> Result:
+        self._join_loop()
         async with self._turns:
             with listening(self._progress) as listener:
                 attempts = Attempts(self._connection, call, listener)
@@ -157,6 +158,7 @@ class AsyncClient(_Base):
                     await asyncio.sleep(attempts.pause_after(failure))
 
     async def close(self) -> None:
+        self._join_loop()
         await self._channel.close()
 
     async def __aenter__(self) -> "AsyncClient":

@@ -26,7 +26,7 @@ class UnauthenticatedError(Error):
 
 
 class UnavailableError(Error, ConnectionError):
-    """No server answered, or it stayed full or unwell through every retry."""
+    """No server answered, or it stayed unwell through every retry."""
 
     code = "UNAVAILABLE"
 
@@ -44,8 +44,7 @@ class UnimplementedError(Error):
 
 
 _KINDS = {kind.code: kind for kind in Error.__subclasses__()} | {
-    "OUT_OF_RANGE": InvalidArgumentError,
-    "RESOURCE_EXHAUSTED": UnavailableError,
+    "OUT_OF_RANGE": InvalidArgumentError
 }
 
 

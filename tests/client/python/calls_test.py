@@ -218,6 +218,7 @@ def test_a_listener_hears_the_progress(server: Server) -> None:
 
 def test_asyncio_has_every_call(client: mandel.Client, server: Server, tile: bytes) -> None:
     made_outside_the_loop = mandel.AsyncClient(server.grpc)
+    assert asyncio.run(made_outside_the_loop.tile(3, 5, 2)).data == tile
 
     async def main() -> None:
         async with made_outside_the_loop as other:

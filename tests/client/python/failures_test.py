@@ -23,8 +23,14 @@ from tests.python.processes import ON_FREE_PORTS, Server, run, serving
 SERVER = ("server/mandel-server", "--devices=cpu", "--threads=1", *ON_FREE_PORTS)
 QUICK = mandel.Retry(max_attempts=3, initial_backoff=0.001)
 TOKEN = "s3cr3t+t0ken="
-# Between two bulbs, every sample runs to the limit.
-ENDLESS: dict[str, Any] = {"re": "-1.25", "im": "1e-8", "radius": "1e-9", "iterations": 10**6}
+# Between two bulbs, every sample runs to the limit. Its first rows come soon, and its last never.
+ENDLESS: dict[str, Any] = {
+    "re": "-1.25",
+    "im": "1e-8",
+    "radius": "1e-9",
+    "iterations": 10**5,
+    "size": (512, 65536),
+}
 
 TILE = pb.RenderTileResponse(data=b"tile")
 HEADER = pb.RenderFrameResponse(
