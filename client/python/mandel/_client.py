@@ -94,7 +94,8 @@ class Client(_Base):
 
     @functools.cached_property
     def _channel(self) -> grpc.Channel:
-        return self._connection.open(grpc)
+        channel: grpc.Channel = self._connection.open(grpc)
+        return channel
 
     def _make(self, call: Call[Result]) -> Result:
         with listening(self._progress) as listener:
@@ -122,7 +123,7 @@ class Client(_Base):
 
 
 class AsyncClient(_Base):
-    """The same for asyncio, in one loop at a time. Cancelling a task stops the server's work too."""
+    """The same for asyncio, in one loop at a time. Cancelling a task stops the server's work."""
 
     tile = _awaitable(_calls.tile)
     frame = _awaitable(_calls.frame)

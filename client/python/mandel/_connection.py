@@ -86,7 +86,8 @@ class Connection:
             cause = "it is shutting down, or the reply was read too slowly"
             return UnavailableError(f"the server dropped the call: {cause}"), None
         self.answered |= code != "DEADLINE_EXCEEDED"
-        pushback = dict(list(failure.trailing_metadata() or ())).get("grpc-retry-pushback-ms")
+        trailers: list[Any] = list(failure.trailing_metadata() or ())
+        pushback = dict(trailers).get("grpc-retry-pushback-ms")
         if pushback is not None:
             pushback = int(pushback) / 1000 if pushback.isdecimal() else -1
         return from_status(code, message), pushback
