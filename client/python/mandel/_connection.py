@@ -18,8 +18,10 @@ from mandel.v1 import renderer_pb2 as pb
 
 _SERVICE = pb.DESCRIPTOR.services_by_name["Renderer"]
 
-# Those of the C++ client, whose connection.cc gives the reasons.
 _CHANNEL_OPTIONS = {
+    # A blocking call reads its own replies, and so starts no thread to hand it each chunk.
+    "SingleThreadedUnaryStream": 1,
+    # The rest are those of the C++ client, whose connection.cc gives the reasons.
     "grpc.service_config": json.dumps(
         {"loadBalancingConfig": [{"round_robin": {}}], "healthCheckConfig": {"serviceName": ""}}
     ),

@@ -32,8 +32,9 @@ class _Bar:
         self._drawn = ""
 
     def _draw(self, line: str) -> None:
-        print("\r" + line.ljust(len(self._drawn)), end="", file=sys.stderr, flush=True)
-        self._drawn = line
+        # In this order, so that `erase` knows of a line that Ctrl-C interrupts.
+        padded, self._drawn = line.ljust(len(self._drawn)), line
+        print("\r" + padded, end="", file=sys.stderr, flush=True)
 
     def show(self, progress: Progress) -> None:
         if time.monotonic() >= self._next_draw:

@@ -170,6 +170,9 @@ class SamplesReader(_FrameReader[Samples]):
 
     def _store(self, header: pb.FrameHeader, data: bytes) -> None:
         if self._array is None:
+            # Each chunk passes through several buffers. Once glibc has freed a block this large, it
+            # keeps those for the next chunk, where it would return them and fault them in again.
+            np.empty(30 << 20, np.uint8)
             pixel = pixel_type(_options.keywords(header.options))
             self._array = np.empty((header.height, header.width), pixel)
         room = self._array.reshape(-1).view(np.uint8)[self._received :]

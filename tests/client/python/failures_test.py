@@ -28,8 +28,8 @@ ENDLESS: dict[str, Any] = {
     "re": "-1.25",
     "im": "1e-8",
     "radius": "1e-9",
-    "iterations": 10**5,
-    "size": (512, 65536),
+    "iterations": 10**4,
+    "size": 32768,
 }
 
 TILE = pb.RenderTileResponse(data=b"tile")
