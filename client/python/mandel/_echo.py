@@ -20,13 +20,12 @@ def check(
 
 
 def explain(asked: pb.Options, error: Error) -> Error:
-    """An older server refuses a newer choice by its number. This gives the name instead."""
+    """An older server refuses a newer option or choice by its number. This names it instead."""
+    message = str(error) if isinstance(error, InvalidArgumentError) else ""
     for field, value in asked.ListFields():
-        if (
-            field.enum_type
-            and isinstance(error, InvalidArgumentError)
-            and str(error).startswith(f"{field.name} must")
-            and str(error).endswith(f'got "{value}"')
-        ):
+        if message.startswith(f"field {field.number} of {asked.DESCRIPTOR.full_name} is unknown"):
+            return too_old(f"the option {field.name}")
+        is_its_choice = field.enum_type and message.startswith(f"{field.name} must")
+        if is_its_choice and message.endswith(f'got "{value}"'):
             return too_old(f"the {field.name} {_options.keywords(asked)[field.name]}")
     return error

@@ -211,11 +211,17 @@ def test_an_option_that_an_old_server_drops_is_named(option: dict[str, Any]) -> 
         connect(server.address).frame(0, 0, 1, **option)
 
 
-def test_a_format_that_an_old_server_refuses_is_named() -> None:
-    refusal = fail("INVALID_ARGUMENT", text='format must be png, png8 or counts; got "4"')
-    frames = scripted("RenderFrame", refusal)
-    with frames as server, pytest.raises(mandel.UnimplementedError, match="the format samples"):
-        connect(server.address).samples(0, 0, 1)
+@pytest.mark.parametrize(
+    ("refusal", "named"),
+    [
+        ('format must be png, png8 or counts; got "4"', "the format samples"),
+        ("field 13 of mandel.v1.Options is unknown to this server", "the option power"),
+    ],
+)
+def test_what_an_old_server_refuses_by_number_is_named(refusal: str, named: str) -> None:
+    frames = scripted("RenderFrame", fail("INVALID_ARGUMENT", text=refusal))
+    with frames as server, pytest.raises(mandel.UnimplementedError, match=named):
+        connect(server.address).samples(0, 0, 1, power=3)
 
 
 def test_an_old_server_searches_only_as_it_can() -> None:
