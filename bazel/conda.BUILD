@@ -201,6 +201,17 @@ cc_library(
 )
 
 cc_library(
+    name = "webp",
+    linkopts = ["-lwebp"],
+)
+
+# Only its header: see client/tiles/sqlite.h.
+cc_library(
+    name = "sqlite",
+    linkopts = ["-ldl"],
+)
+
+cc_library(
     name = "openexr",
     linkopts = ["-lOpenEXRCore"],
 )

@@ -83,6 +83,7 @@ absl::StatusOr<v1::Options> ResolveOptions(const OptionArguments& arguments,
   }
   const auto is_given = [&](const char* flag) { return arguments.given.contains(flag); };
   if (is_given("--period") && !is_given("--curve")) options.clear_curve();
+  if (is_given("--format") && !is_given("--quality")) options.clear_quality();
   if (is_given("--transform") && !is_given("--rotate")) options.clear_rotate();
   DropWhatChangesNothing(options);
   if (arguments.is_auto && !is_given("--iterations")) options.set_iterations_auto(true);

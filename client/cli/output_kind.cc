@@ -21,14 +21,15 @@ struct OutputKind {
 };
 
 constexpr OutputKind kOutputKinds[] = {{".png", v1::FORMAT_PNG},
+                                       {".webp", v1::FORMAT_WEBP},
                                        {".u32", v1::FORMAT_COUNTS},
                                        {".samples", v1::FORMAT_SAMPLES},
                                        {".npy", v1::FORMAT_SAMPLES, Container::kNpy},
                                        {".exr", v1::FORMAT_SAMPLES, Container::kExr}};
 
-constexpr std::string_view kOtherExtensions[] = {".jpg", ".jpeg", ".tif",     ".tiff",   ".webp",
-                                                 ".gif", ".bmp",  ".mp4",     ".kfr",    ".kfp",
-                                                 ".map", ".toml", ".pmtiles", ".mbtiles"};
+constexpr std::string_view kOtherExtensions[] = {".jpg",  ".jpeg",    ".tif",    ".tiff", ".gif",
+                                                 ".bmp",  ".mp4",     ".kfr",    ".kfp",  ".map",
+                                                 ".toml", ".pmtiles", ".mbtiles"};
 
 // Null if its name says nothing.
 const OutputKind* KindOf(std::string_view path) {
@@ -39,13 +40,16 @@ const OutputKind* KindOf(std::string_view path) {
 }
 
 // Every PNG is of one kind.
-v1::Format FamilyOf(v1::Format format) { return schema::IsRaw(format) ? format : v1::FORMAT_PNG; }
+v1::Format FamilyOf(v1::Format format) {
+  return schema::IsRaw(format) || format == v1::FORMAT_WEBP ? format : v1::FORMAT_PNG;
+}
 
 absl::StatusOr<std::string> ParseOutput(std::string_view path) {
   for (const std::string_view other : kOtherExtensions) {
     if (!absl::EndsWithIgnoreCase(path, other)) continue;
     return absl::InvalidArgumentError(
-        "must be a name for a PNG (.png), for counts (.u32) or for samples (.npy, .exr)");
+        "must be a name for a PNG (.png), a WebP (.webp), for counts (.u32) or for samples (.npy, "
+        ".exr)");
   }
   return std::string(path);
 }
@@ -63,7 +67,7 @@ absl::Status CheckDistinct(const std::string& input, const std::string& path) {
 Flag OutputFlag(std::string& path) {
   return {.names = "-o,--output",
           .value = "FILE",
-          .help = "A .png, .u32, .npy or .exr file, or - for standard output. Required",
+          .help = "A .png, .webp, .u32, .npy or .exr file, or - for standard output. Required",
           .read = ReadInto(ParseOutput, path),
           .required = true};
 }
@@ -73,13 +77,21 @@ Container ContainerOf(std::string_view path) {
   return kind != nullptr ? kind->container : Container::kNone;
 }
 
+bool NamesFolder(std::string_view path) {
+  std::error_code ignored;
+  return !path.empty() && path != "-" &&
+         (!std::filesystem::path(path).has_extension() ||
+          std::filesystem::is_directory(path, ignored));
+}
+
 absl::StatusOr<v1::Options> OptionsForOutput(const std::string& path, OptionArguments arguments,
                                              const location::Location& view) {
   const OutputKind* kind = KindOf(path);
   const auto stored = view.options.find("format");
-  const bool has_stored_png = stored == view.options.end() || stored->second.starts_with("png");
+  const std::string read = "." + (stored == view.options.end() ? "png" : stored->second);
+  // A format that was read stays, with its details, if it suits the name.
   if (kind != nullptr && !arguments.given.contains("--format") &&
-      !(kind->format == v1::FORMAT_PNG && has_stored_png)) {
+      (schema::IsRaw(kind->format) || !read.starts_with(kind->extension))) {
     arguments.options.set_format(kind->format);
     arguments.given.insert("--format");
   }
@@ -89,13 +101,13 @@ absl::StatusOr<v1::Options> OptionsForOutput(const std::string& path, OptionArgu
     const std::string clash =
         absl::StrCat("--format does not give a ", kind->extension, " file, as --output names it");
     // The first release wrote either of its formats under any name, and scripts may count on that.
-    if (std::max(kind->format, family) == v1::FORMAT_SAMPLES)
+    if (std::max(kind->format, family) > v1::FORMAT_COUNTS)
       return absl::InvalidArgumentError(clash);
     Warn(clash);
   }
-  const bool is_png = family == v1::FORMAT_PNG;
   RETURN_IF_ERROR(CheckSpares(view, path,
-                              is_png                                 ? ".png"
+                              family == v1::FORMAT_PNG               ? ".png"
+                              : family == v1::FORMAT_WEBP            ? ".webp"
                               : ContainerOf(path) == Container::kExr ? ".exr"
                                                                      : ""));
   RETURN_IF_ERROR(CheckDistinct(arguments.palette_file, path));

@@ -22,6 +22,9 @@ Flag OutputFlag(std::string& path);
 
 Container ContainerOf(std::string_view path);
 
+// Whether the path is, or may become, a folder. "map.zip" is no wish for one of that name.
+bool NamesFolder(std::string_view path);
+
 // ResolveOptions, for a picture whose name may choose its format. It also refuses to replace an
 // input of another kind.
 absl::StatusOr<v1::Options> OptionsForOutput(const std::string& path, OptionArguments arguments,

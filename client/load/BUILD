@@ -31,6 +31,7 @@ cc_unit(
         "@conda//:json",
         "@conda//:mpfr",
         "@conda//:png",
+        "@conda//:webp",
     ],
 )
 

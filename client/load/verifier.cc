@@ -10,6 +10,7 @@
 #include "formats/channels.h"
 #include "formats/formula.h"
 #include "png.h"
+#include "webp/decode.h"
 
 namespace mandel::cli {
 namespace {
@@ -69,6 +70,20 @@ absl::StatusOr<size_t> HashPng(std::string_view data, Size size) {
   return absl::HashOf(pixels);
 }
 
+absl::StatusOr<size_t> HashWebp(std::string_view data, Size size) {
+  int width = 0;
+  int height = 0;
+  uint8_t* pixels =
+      WebPDecodeRGB(reinterpret_cast<const uint8_t*>(data.data()), data.size(), &width, &height);
+  if (pixels == nullptr) return absl::DataLossError("it is not a whole WebP");
+  const absl::Cleanup free_pixels = [pixels] { WebPFree(pixels); };
+  if (Size(width, height) != size) {
+    return absl::DataLossError(absl::StrCat("its WebP is ", width, "x", height));
+  }
+  return absl::HashOf(
+      std::string_view(reinterpret_cast<const char*>(pixels), size_t{3} * width * height));
+}
+
 }  // namespace
 
 void Verifier::Check(const Request& request, std::string_view data, const v1::RenderInfo& info) {
@@ -106,6 +121,7 @@ absl::Status Verifier::Compare(const Request& request, std::string_view data,
         if (r.options().format() == v1::FORMAT_SAMPLES) {
           return HashSamples(data, SizeOf(r), r.options().channels());
         }
+        if (r.options().format() == v1::FORMAT_WEBP) return HashWebp(data, SizeOf(r));
         return r.options().format() == v1::FORMAT_COUNTS
                    ? HashCounts(data, SizeOf(r), HasJulia(r.options()) ? 0 : 1, info.iterations())
                    : HashPng(data, SizeOf(r));

@@ -8,6 +8,7 @@ cc_unit(
         "//formats",
         "//formats/png",
         "//formats/samples",
+        "//formats/webp",
         "//kernels:tile_grid",
         "//kernels/exact",
         "//program",

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <system_error>
 
@@ -16,6 +18,7 @@
 #include "formats/location/text_formats.h"
 #include "formats/png/chunks.h"
 #include "formats/samples/exr.h"
+#include "formats/webp/container.h"
 #include "program/status_macros.h"
 #include "program/text.h"
 
@@ -28,8 +31,10 @@ constexpr int kPngTailBytes = 1024;
 struct Excerpt {
   // All of a file within its limit. Of a longer one, enough to show that it is longer.
   std::string head;
-  // The end of a PNG, or empty if that is out of reach, as in a pipe.
+  // Its end, or empty if that is out of reach, as in a pipe.
   std::string tail;
+  // Of the whole file, unless that is out of reach too.
+  std::optional<uint64_t> size;
 };
 
 std::string Read(std::FILE* file, size_t most) {
@@ -47,14 +52,12 @@ absl::StatusOr<Excerpt> ReadExcerpt(const std::string& path) {
   if (!file) return failure();
   Excerpt excerpt = {.head = Read(file.get(), kPngHeadBytes)};
   static_assert(kPngHeadBytes > kMaxTextBytes, "It must also show that a text is too long");
-  if (!excerpt.head.starts_with(png::kSignature)) {
-    if (!excerpt.head.starts_with(kExrSignature) && excerpt.head.size() > kMaxTextBytes) {
-      excerpt.head.resize(kMaxTextBytes + 1);
-    }
-  } else if (excerpt.head.size() < kPngHeadBytes) {
+  if (excerpt.head.size() < kPngHeadBytes) {
     excerpt.tail = excerpt.head;
+    excerpt.size = excerpt.head.size();
   } else if (std::fseek(file.get(), -kPngTailBytes, SEEK_END) == 0) {
     excerpt.tail = Read(file.get(), kPngTailBytes);
+    excerpt.size = std::ftell(file.get());
   }
   if (std::ferror(file.get()) != 0) return failure();
   return excerpt;
@@ -65,21 +68,32 @@ absl::StatusOr<Location> ReadExr(std::string_view bytes) {
   return ReadRecord(record);
 }
 
+absl::StatusOr<Location> ReadWebp(std::string_view bytes) {
+  ASSIGN_OR_RETURN(const webp::Parts parts, webp::Split(bytes));
+  return parts.record.empty() ? NoRecordError() : ReadRecord(parts.record);
+}
+
+bool IsCutShort(const Excerpt& file) {
+  if (!file.size) return false;
+  if (const auto parts = webp::Split(file.head); parts.ok()) return *file.size < parts->file_bytes;
+  return file.head.starts_with(png::kSignature) &&
+         !absl::StrContains(file.tail, png::MakeChunk("IEND", ""));
+}
+
 struct LocationKind {
   std::string_view extension;
   absl::StatusOr<Location> (*read)(std::string_view bytes);
   std::string_view signature;  // If it has one, that counts for more than a file's name.
 };
 constexpr LocationKind kLocationKinds[] = {{".png", ReadPng, png::kSignature},
+                                           {".webp", ReadWebp, webp::kSignature},
                                            {".exr", ReadExr, kExrSignature},
                                            {".kfr", ReadKfr},
                                            {".toml", ReadF3Toml}};
 
 absl::StatusOr<Location> ReadFile(const std::string& path) {
   ASSIGN_OR_RETURN(const Excerpt file, ReadExcerpt(path));
-  if (!file.tail.empty() && !absl::StrContains(file.tail, png::MakeChunk("IEND", ""))) {
-    return absl::DataLossError("it is cut short");
-  }
+  if (IsCutShort(file)) return absl::DataLossError("it is cut short");
   const auto* kind = std::ranges::find_if(kLocationKinds, [&](const LocationKind& any) {
     return !any.signature.empty() && file.head.starts_with(any.signature);
   });
@@ -89,7 +103,7 @@ absl::StatusOr<Location> ReadFile(const std::string& path) {
     });
   }
   if (kind == std::end(kLocationKinds)) {
-    return absl::InvalidArgumentError("it is not a .kfr, a .f3.toml, an .exr or a PNG");
+    return absl::InvalidArgumentError("it is not a .kfr, a .f3.toml, an .exr or a PNG or WebP");
   }
   ASSIGN_OR_RETURN(Location location, kind->read(file.head));
   location.file = {path, kind->extension};

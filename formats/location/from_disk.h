@@ -11,7 +11,7 @@
 
 namespace mandel::location {
 
-// `source` is a .kfr, a .f3.toml, a PNG that Mandel made, or a link, which is not fetched.
+// `source` is a .kfr, a .f3.toml, a picture that Mandel made, or a link, which is not fetched.
 absl::StatusOr<Location> LoadLocation(const std::string& source);
 
 absl::StatusOr<std::string> LoadPaletteMap(const std::string& path);

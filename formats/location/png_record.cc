@@ -139,6 +139,10 @@ absl::StatusOr<Location> ReadPng(std::string_view bytes) {
     }
     past_head = past_head || chunk->type == "IDAT";
   }
+  return NoRecordError();
+}
+
+absl::Status NoRecordError() {
   return absl::InvalidArgumentError(
       "it has no record of its view: Mandel did not make it, or an editor has saved it since");
 }

@@ -22,6 +22,9 @@ inline constexpr std::string_view kRecordKeyword("mandel\0", 7);
 // Takes a file, or as much of its start as holds the record.
 absl::StatusOr<Location> ReadPng(std::string_view bytes);
 
+// For a picture that lacks one.
+absl::Status NoRecordError();
+
 // Takes the JSON alone.
 absl::StatusOr<Location> ReadRecord(std::string_view json);
 

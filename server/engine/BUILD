@@ -9,6 +9,7 @@ cc_unit(
     deps = [
         "//formats",
         "//formats/png:encoder",
+        "//formats/webp:encoder",
         "//kernels:patch",
         "//kernels/cpu:patch_run",
         "//kernels/exact",

@@ -1,14 +1,34 @@
 #include "server/engine/picture_encoder.h"
 
+#include <algorithm>
 #include <utility>
 
-namespace mandel {
+#include "formats/webp/encoder.h"
 
-PictureEncoder::EncodedBand PictureEncoder::Encode(std::span<const uint8_t> pixels,
-                                                   bool first) const {
-  if (!plan_.palette) {
-    return {.bytes = std::string(reinterpret_cast<const char*>(pixels.data()), pixels.size())};
-  }
+namespace mandel {
+namespace {
+
+bool IsWebp(const Plan& plan) { return plan.options.format() == v1::FORMAT_WEBP; }
+
+}  // namespace
+
+int64_t PictureEncoder::MemoryFor(const Plan& plan) {
+  if (!IsWebp(plan)) return 0;
+  return webp::EncodingBytes(plan.rect().area(), static_cast<int>(plan.options.quality()));
+}
+
+PictureEncoder::PictureEncoder(const Plan& plan) : plan_(plan) {
+  if (IsWebp(plan)) gathered_ = std::make_unique_for_overwrite<uint8_t[]>(bytes_missing_);
+}
+
+PictureEncoder::Result PictureEncoder::Encode(std::span<const uint8_t> pixels, int top) {
+  if (IsWebp(plan_)) return EncodeWebp(pixels, top);
+  if (plan_.palette) return EncodePng(pixels, top == 0);
+  return EncodedBand{std::string(reinterpret_cast<const char*>(pixels.data()), pixels.size())};
+}
+
+PictureEncoder::EncodedBand PictureEncoder::EncodePng(std::span<const uint8_t> pixels,
+                                                      bool first) const {
   std::string head;
   if (first) {
     PngImage image = {
@@ -21,7 +41,28 @@ PictureEncoder::EncodedBand PictureEncoder::Encode(std::span<const uint8_t> pixe
   return EncodePngBand(pixels, plan_.row_bytes(), std::move(head));
 }
 
+PictureEncoder::Result PictureEncoder::EncodeWebp(std::span<const uint8_t> pixels, int top) {
+  if (!compression_) {
+    std::ranges::copy(pixels, gathered_.get() + top * plan_.row_bytes());
+    if ((bytes_missing_ -= pixels.size()) > 0) return EncodedBand();
+    webp::Image image = {plan_.rect().width, plan_.rect().height,
+                         static_cast<int>(plan_.options.quality()), plan_.record,
+                         std::move(gathered_)};
+    compression_.emplace([image = std::move(image)](absl::FunctionRef<bool()> checkpoint) mutable {
+      return webp::Encode(std::move(image), checkpoint);
+    });
+  }
+  std::optional<SlicedCall::Result> file = compression_->Advance();
+  if (!file) return std::nullopt;
+  if (!file->ok()) return file->status();
+  return EncodedBand{**std::move(file)};
+}
+
 std::string PictureEncoder::Append(EncodedBand band, bool last) {
+  if (IsWebp(plan_)) {
+    if (!band.bytes.empty()) file_ = std::move(band.bytes);
+    return last ? std::move(file_) : "";
+  }
   if (plan_.palette) {
     tail_.Add(band);
     if (last) band.bytes += tail_.Bytes();

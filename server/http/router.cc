@@ -28,6 +28,7 @@ constexpr std::string_view kTilesPrefix = "/tiles/";
 constexpr std::pair<std::string_view, Route> kPaths[] = {{"/", Route::kViewer},
                                                          {"/frame.png", Route::kFrame},
                                                          {"/tiles.json", Route::kTileJson},
+                                                         {"/frame.webp", Route::kFrame},
                                                          {"/frame.samples", Route::kFrame},
                                                          {"/minibrot.json", Route::kMinibrot},
                                                          {"/survey.json", Route::kSurvey},
@@ -78,7 +79,7 @@ struct Router::Validators {
     const std::string tag = EntityTag(plan->record);
     headers.Add("Cache-Control", cache_control).Add("ETag", tag);
     if (MatchesTag(if_none_match, tag)) return Reply{304, std::move(headers)};
-    headers.Add("Content-Type", plan->palette ? "image/png" : "application/octet-stream")
+    headers.Add("Content-Type", MediaTypeOf(plan->options.format()))
         .Add("Mandel-Iterations", plan->whole.sampling.limit);
     return Order{lane, *std::move(plan), std::move(headers)};
   }

@@ -24,10 +24,17 @@ namespace {
 struct FileKind {
   std::string_view extension;
   v1::Format format;  // If it is unspecified, the query may choose.
+  std::string_view media_type = "application/octet-stream";
 };
-constexpr FileKind kFileKinds[] = {{".png", v1::FORMAT_UNSPECIFIED},
+constexpr FileKind kFileKinds[] = {{".png", v1::FORMAT_UNSPECIFIED, "image/png"},
+                                   {".webp", v1::FORMAT_WEBP, "image/webp"},
                                    {".u32", v1::FORMAT_COUNTS},
                                    {".samples", v1::FORMAT_SAMPLES}};
+
+const FileKind& KindOf(v1::Format format) {
+  const auto* kind = std::ranges::find(kFileKinds, format, &FileKind::format);
+  return kind != std::end(kFileKinds) ? *kind : kFileKinds[0];
+}
 
 absl::StatusOr<int64_t> AnyWhole(std::string_view text) {
   return cli::WholeIn(-(int64_t{1} << 53), int64_t{1} << 53)(text);
@@ -91,7 +98,7 @@ absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const T
   if (zxy.size() == 4 && Set(options, "formula", zxy[0]).ok()) zxy.erase(zxy.begin());
   if (kind == std::end(kFileKinds) || zxy.size() != 3) {
     return FieldError("a tile's path",
-                      "must be /tiles/{z}/{x}/{y} and .png, @2x.png or .u32, or .samples",
+                      "must be /tiles/{z}/{x}/{y} and .png, @2x.png or .u32, or .webp or .samples",
                       target.path(), absl::StatusCode::kNotFound);
   }
   if (const v1::Formula in_path = options.formula(); in_path != v1::FORMULA_UNSPECIFIED) {
@@ -119,10 +126,9 @@ absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const T
   return tile;
 }
 
-std::string_view ExtensionOf(v1::Format format) {
-  const auto* kind = std::ranges::find(kFileKinds, format, &FileKind::format);
-  return (kind != std::end(kFileKinds) ? kind : kFileKinds)->extension;
-}
+std::string_view ExtensionOf(v1::Format format) { return KindOf(format).extension; }
+
+std::string_view MediaTypeOf(v1::Format format) { return KindOf(format).media_type; }
 
 absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target, const PlanLimits& limits) {
   v1::RenderFrameRequest frame;
@@ -138,7 +144,9 @@ absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target, const Pla
   }
   for (const char* key : {"flip", "width", "height"})
     RETURN_IF_ERROR(Set(frame, key, target.Find(key)));
-  if (target.path().ends_with(".samples")) frame.mutable_options()->set_format(v1::FORMAT_SAMPLES);
+  for (const FileKind& kind : kFileKinds) {
+    if (target.path().ends_with(kind.extension)) frame.mutable_options()->set_format(kind.format);
+  }
   RETURN_IF_ERROR(ReadOptions(target, limits, *frame.mutable_options()));
   return frame;
 }

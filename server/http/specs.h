@@ -17,6 +17,7 @@ absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const T
                                                const PlanLimits& limits = {});
 // That of a tile in this format.
 std::string_view ExtensionOf(v1::Format format);
+std::string_view MediaTypeOf(v1::Format format);
 
 absl::StatusOr<v1::RenderFrameRequest> ReadFrame(const Target& target,
                                                  const PlanLimits& limits = {});

@@ -8,6 +8,7 @@ cc_unit(
     ],
     deps = [
         "//formats",
+        "//formats/webp",
         "//kernels:patch",
         "//kernels:tile_grid",
         "//kernels/exact",

@@ -9,6 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "formats/auto_options.h"
 #include "formats/formula.h"
+#include "formats/webp/container.h"
 #include "kernels/exact/rational.h"
 #include "program/status_macros.h"
 #include "server/plan/field_error.h"
@@ -28,6 +29,7 @@ std::optional<Range> RangeOf(std::string_view name, const PlanLimits& limits) {
   if (name == "iterations") return Range{1, static_cast<double>(limits.max_iterations)};
   if (name == "period") return Range{0.001, 1e9};
   if (name == "antialias") return Range{1, kMaxAntialias};
+  if (name == "quality") return Range{1, 100};
   if (name == "power") return Range{2, kMaxPower};
   return std::nullopt;
 }
@@ -115,10 +117,21 @@ bool IsIgnored(const schema::Field& option, const v1::Options& options, const Pa
   const std::string_view name = option.name();
   const bool raw = schema::IsRaw(options.format());
   if (name == "channels") return options.format() != v1::FORMAT_SAMPLES;
+  if (name == "quality") return options.format() != v1::FORMAT_WEBP;
   if (name == "palette" || name == "shading") return raw;
   if (name != "period" && name != "offset" && name != "curve") return false;
   return raw || palette == nullptr || palette->kind() != Paint::Kind::kGradient ||
          (name == "period" && !options.curve().empty());
+}
+
+absl::Status CheckFormatHolds(const v1::RenderFrameRequest& frame, const Rect& picture) {
+  if (frame.options().format() != v1::FORMAT_WEBP ||
+      std::max(picture.width, picture.height) <= webp::kMaxSide) {
+    return absl::OkStatus();
+  }
+  return FieldError(frame.has_region() ? "region" : "size",
+                    absl::StrCat("must be at most ", webp::kMaxSide, " a side for format webp"),
+                    absl::StrCat(picture.width, "x", picture.height));
 }
 
 void DescribeOptions(const PlanLimits& limits, v1::GetServerInfoResponse& info) {

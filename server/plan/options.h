@@ -19,6 +19,9 @@ absl::Status CheckWhole(std::string_view name, int64_t value, const PlanLimits& 
 // Whether the option has no effect with these others and this palette, so that any value will do.
 bool IsIgnored(const schema::Field& option, const v1::Options& options, const Palette* palette);
 
+// Checks that the frame's format can hold a picture of that size.
+absl::Status CheckFormatHolds(const v1::RenderFrameRequest& frame, const Rect& picture);
+
 // Fills in `options` and `defaults`.
 void DescribeOptions(const PlanLimits& limits, v1::GetServerInfoResponse& info);
 

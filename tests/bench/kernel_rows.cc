@@ -84,7 +84,9 @@ size_t OurBytes(const Subject& subject) {
   for (int band = 0; band < banding.count; ++band) {
     const std::span rest = std::span(subject.rgb).subspan(band * banding.bytes);
     const std::span pixels = rest.first(std::min<size_t>(rest.size(), banding.bytes));
-    bytes += writer.Append(writer.Encode(pixels, band == 0), band + 1 == banding.count).size();
+    PictureEncoder::Result encoded;
+    while (!encoded) encoded = writer.Encode(pixels, band * banding.rows);
+    bytes += writer.Append(std::move(encoded)->value(), band + 1 == banding.count).size();
   }
   return bytes;
 }

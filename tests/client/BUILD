@@ -106,6 +106,7 @@ cc_test(
         "//client/load",
         "@conda//:gtest_main",
         "@conda//:png",
+        "@conda//:webp",
     ],
 )
 

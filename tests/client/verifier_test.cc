@@ -5,6 +5,7 @@
 
 #include "gtest/gtest.h"
 #include "png.h"
+#include "webp/encode.h"
 
 namespace mandel::cli {
 namespace {
@@ -22,6 +23,15 @@ std::string Png(char shade, uint32_t side = kSide, uint32_t flags = 0) {
   png_alloc_size_t size = file.size();
   EXPECT_TRUE(png_image_write_to_memory(&image, file.data(), &size, 0, pixels.data(), 0, nullptr));
   return file.substr(0, size);
+}
+
+std::string Webp(uint8_t shade, int side = kSide) {
+  const std::vector<uint8_t> pixels(size_t{3} * side * side, shade);
+  uint8_t* bytes = nullptr;
+  const size_t size = WebPEncodeLosslessRGB(pixels.data(), side, side, 3 * side, &bytes);
+  std::string file(reinterpret_cast<const char*>(bytes), size);
+  WebPFree(bytes);
+  return file;
 }
 
 std::string Counts(uint32_t count) {
@@ -55,6 +65,15 @@ TEST_F(VerifierTest, RepeatsMustAgreeInPixelsButNotInBytes) {
   EXPECT_FALSE(Passes(Png('b')));
   EXPECT_EQ(verifier_.result().replies, 4);
   EXPECT_EQ(verifier_.result().repeats, 3);
+}
+
+TEST_F(VerifierTest, AWebpMustBeWholeAndOfTheRightSizeAndPixels) {
+  tile_.mutable_options()->set_format(v1::FORMAT_WEBP);
+  EXPECT_FALSE(Passes(Png('a')));
+  EXPECT_FALSE(Passes(Webp(1).substr(0, 24)));
+  EXPECT_FALSE(Passes(Webp(1, kSide / 2)));
+  EXPECT_TRUE(Passes(Webp(1)));
+  EXPECT_FALSE(Passes(Webp(2)));
 }
 
 TEST_F(VerifierTest, AnotherTileOrPixelVersionIsNoRepeat) {

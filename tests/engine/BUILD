@@ -114,6 +114,20 @@ cc_test(
 )
 
 cc_test(
+    name = "webp_test",
+    size = "small",
+    srcs = ["webp_test.cc"],
+    tags = ["tsan"],
+    deps = [
+        ":rig",
+        "//server/engine",
+        "//tests/oracle:picture",
+        "//tests/rig:status_matchers",
+        "@conda//:gtest_main",
+    ],
+)
+
+cc_test(
     name = "survey_test",
     timeout = "long",
     srcs = ["survey_test.cc"],

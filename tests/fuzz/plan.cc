@@ -202,8 +202,10 @@ absl::Status CheckOptions(const Request& request, const Plan& plan) {
   REQUIRE(request.Whole("iterations").value_or(limit) == limit);
   REQUIRE(options.antialias() == request.Whole("antialias").value_or(1));
   REQUIRE(std::cmp_equal(options.antialias(), plan.whole.sampling.antialias));
-  REQUIRE(options.antialias() >= 1 &&
-          options.antialias() <= (options.format() == v1::FORMAT_PNG ? 4U : 1U));
+  REQUIRE(
+      options.antialias() >= 1 &&
+      options.antialias() <=
+          (options.format() == v1::FORMAT_PNG || options.format() == v1::FORMAT_WEBP ? 4U : 1U));
   REQUIRE((plan.palette == nullptr) == (options.format() == v1::FORMAT_COUNTS));
   if (options.format() == v1::FORMAT_PNG8) {
     REQUIRE(options.shading() != v1::SHADING_RELIEF && options.palette() != "cosine");

@@ -173,6 +173,19 @@ TEST_F(RouterTest, TileJsonCarriesOnlyTheOptionsAndEscapesThem) {
               HasSubstr(".u32?format=counts&palette=%3Cb%3E%7Bx%7D%FF&"));
 }
 
+TEST_F(RouterTest, WebpHasItsOwnEndingAndType) {
+  for (const char* url : {"/tiles/3/1/2.webp", "/tiles/celtic/3/1/2@2x.webp?format=png8",
+                          "/tiles/3/1/2.png?format=webp", "/frame.webp?re=0&im=0&radius=1"}) {
+    EXPECT_EQ(OrderOf(url).plan.options.format(), v1::FORMAT_WEBP) << url;
+    EXPECT_EQ(ValueOf(OrderOf(url).headers, "Content-Type"), "image/webp") << url;
+  }
+  EXPECT_THAT(*Get("/tiles.json?format=webp&quality=80").body,
+              HasSubstr("{y}.webp?format=webp&quality=80&"));
+  EXPECT_THAT(*Get("/tiles/0/0/0.webp?quality=0").body,
+              StartsWith("quality must be from 1 to 100"));
+  EXPECT_EQ(RecordOf("/tiles/0/0/0.png?quality=high"), RecordOf("/tiles/0/0/0.png"));
+}
+
 TEST_F(RouterTest, TileJsonOfAnotherFractalUsesTheRouteThatOldReplicasRefuse) {
   EXPECT_THAT(*Get("/tiles.json?formula=celtic").body,
               HasSubstr("/tiles/celtic/{z}/{x}/{y}.png?v="));

@@ -73,5 +73,6 @@ cc_library(
     deps = [
         "@conda//:absl",
         "@conda//:png",
+        "@conda//:webp",
     ],
 )

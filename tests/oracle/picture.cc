@@ -1,6 +1,7 @@
 #include "tests/oracle/picture.h"
 
 #include <png.h>
+#include <webp/decode.h>
 
 #include <cmath>
 #include <cstring>
@@ -79,6 +80,16 @@ double RmsDifference(const Picture& a, const Picture& b) {
     }
   }
   return std::sqrt(sum / static_cast<double>(3 * a.pixels.size()));
+}
+
+Picture DecodeWebp(std::string_view file) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(file.data());
+  Picture picture;
+  ABSL_CHECK(WebPGetInfo(bytes, file.size(), &picture.width, &picture.height));
+  picture.pixels.resize(size_t{1} * picture.width * picture.height);
+  ABSL_CHECK(WebPDecodeRGBInto(bytes, file.size(), picture.pixels[0].data(),
+                               3 * picture.pixels.size(), 3 * picture.width));
+  return picture;
 }
 
 std::vector<uint32_t> DecodeCounts(std::string_view bytes) { return ArrayOf<uint32_t>(bytes); }

@@ -33,6 +33,9 @@ Picture DecodePng(std::string_view file);
 // Of the levels of two 8-bit pictures of one size.
 double RmsDifference(const Picture& a, const Picture& b);
 
+// The same with libwebp. It reads only the pixels.
+Picture DecodeWebp(std::string_view file);
+
 std::vector<uint32_t> DecodeCounts(std::string_view bytes);
 
 // With all channels.

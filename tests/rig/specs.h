@@ -13,11 +13,12 @@
 
 namespace mandel {
 
-enum class Format : uint8_t { kPng, kPng8, kCounts, kSamples, kPng16 };
+enum class Format : uint8_t { kPng, kPng8, kCounts, kSamples, kPng16, kWebp };
 enum class Shading : uint8_t { kSmooth, kBanded, kRelief, kDistance, kSlope };
 
 // The names that users know them by, in the same order.
-inline constexpr std::string_view kFormatNames[] = {"png", "png8", "counts", "samples", "png16"};
+inline constexpr std::string_view kFormatNames[] = {"png",     "png8",  "counts",
+                                                    "samples", "png16", "webp"};
 inline constexpr std::string_view kShadingNames[] = {"smooth", "banded", "relief", "distance",
                                                      "slope"};
 
