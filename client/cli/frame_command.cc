@@ -64,8 +64,8 @@ absl::Status RunFrame(const Session& session, const FrameArguments& arguments) {
   ASSIGN_OR_RETURN(const Location view, ResolveView(arguments.view));
   ASSIGN_OR_RETURN(const v1::Options options,
                    OptionsForOutput(arguments.output, arguments.options, view));
-  if (arguments.dpi && schema::IsRaw(options.format())) {
-    return absl::InvalidArgumentError("--dpi cannot go with --format counts or samples");
+  if (arguments.dpi && (schema::IsRaw(options.format()) || options.format() == v1::FORMAT_WEBP)) {
+    return absl::InvalidArgumentError("--dpi cannot go with --format counts or samples, or webp");
   }
   const auto render = [&](const Client& client,
                           OutputFile& file) -> absl::StatusOr<v1::RenderInfo> {

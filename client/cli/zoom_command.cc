@@ -62,9 +62,9 @@ absl::StatusOr<Method> ParseMethod(std::string_view text) {
 }
 
 absl::Status CheckOptions(const ZoomArguments& arguments, const v1::Options& options) {
-  if (schema::IsRaw(options.format())) {
+  if (schema::IsRaw(options.format()) || options.format() == v1::FORMAT_WEBP) {
     return absl::InvalidArgumentError(
-        "--format must be png, png8 or png16 for a zoom, not counts or samples");
+        "--format must be png, png8 or png16 for a zoom, not counts or samples, or webp");
   }
   if (arguments.method == Method::kMap && !arguments.output.codec && options.format() > v1::FORMAT_PNG) {
     return absl::InvalidArgumentError("--format must be png for a folder by --method map");
@@ -77,7 +77,7 @@ absl::Status CheckOptions(const ZoomArguments& arguments, const v1::Options& opt
 absl::StatusOr<Film> PlanFilm(const ZoomArguments& arguments) {
   ASSIGN_OR_RETURN(location::Location view, ResolveView(arguments.view));
   RETURN_IF_ERROR(CheckSpares(view, arguments.output.path, ".mp4"));
-  if (view.file.extension == ".exr") view.options.erase("format");
+  if (view.file.extension == ".exr" || view.file.extension == ".webp") view.options.erase("format");
   ASSIGN_OR_RETURN(const v1::Options options, ResolveOptions(arguments.options, view.options));
   RETURN_IF_ERROR(CheckOptions(arguments, options));
   ASSIGN_OR_RETURN(Film film, DirectFilm(arguments.pace, view.centre.radius));

@@ -24,7 +24,9 @@ struct Help {
 Help HelpFor(const schema::Field& option) {
   const Help written[] = {
       {"iterations", "N", "Iteration limit, or auto. The default grows with depth"},
-      {"format", "NAME", "png (default), png8, png16, counts (little-endian uint32) or samples"},
+      {"format", "NAME",
+       "png (default), png8, png16, webp, counts (little-endian uint32) or samples"},
+      {"quality", "N", "Make a WebP lossy: from 1, the smallest, to 100"},
       {"palette", "PALETTE", "A name from `mandel info`, or colours: 001f3f,ffffff,ff851b"},
       {"period", "X", "Iterations in one turn of the gradient. Default 512"},
       {"offset", "X", "Turns by which to shift the gradient. Default 0"},

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "server/devices/worker_pool.h"
+#include "server/engine/picture_encoder.h"
 #include "server/plan/plan.h"
 #include "server/plan/zones.h"
 
@@ -22,7 +23,7 @@ struct Banding {
         bytes(static_cast<int64_t>(plan.row_bytes()) * std::min(rows, height)),
         window(static_cast<int>(std::clamp<int64_t>(window_bytes / bytes, 1, count))),
         // A band is either being computed or being encoded, so the two can use the same memory.
-        memory_bytes(plan.bytes() + bytes * window +
+        memory_bytes(plan.bytes() + PictureEncoder::MemoryFor(plan) + bytes * window +
                      std::max(bytes * window, WorkerPool::kProgressBytes)) {}
 
   // About a millisecond of encoding.

@@ -154,26 +154,29 @@ void Render::FinishPatch(const std::shared_ptr<Band>& band, const Rect& rect, in
   band->columns_done += rect.width;
   if (band->columns_done < band->rect.width) return Deliver(lock);
   lock.unlock();
-  scheduler_.Post(*job_, [self = shared_from_this(), band] {
-    self->Encode(*band);
-    return true;
-  });
+  scheduler_.Post(*job_, [self = shared_from_this(), band] { return self->Encode(*band); });
   lock.lock();
   Deliver(lock);
 }
 
-void Render::Encode(Band& band) {
+bool Render::Encode(Band& band) {
   const Clock::time_point start = Clock::now();
-  PictureEncoder::EncodedBand encoded =
-      encoder_.Encode({band.pixels.get(), plan_.row_bytes() * band.rect.height}, band.index == 0);
-  band.pixels.reset();
+  PictureEncoder::Result encoded = encoder_.Encode(
+      {band.pixels.get(), plan_.row_bytes() * band.rect.height}, band.index * banding_.rows);
+  if (encoded) band.pixels.reset();
+  if (encoded && !encoded->ok()) {
+    Fail(encoded->status());
+    return true;
+  }
   const Duration time = Clock::now() - start;
   const Duration waited = scheduler_.Waited(*job_);
   Lock lock(mutex_);
   report_.queue_time = std::max(report_.queue_time, waited);
-  band.encoded = std::move(encoded);
   report_.encode_time += time;
+  if (!encoded) return false;
+  band.encoded = **std::move(encoded);
   Deliver(lock);
+  return true;
 }
 
 std::optional<absl::StatusOr<Piece>> Render::NextPiece() {

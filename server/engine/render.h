@@ -78,7 +78,7 @@ class Render final : public Cutter, public std::enable_shared_from_this<Render> 
   void Keep(const Rect& rect, Samples samples);
   void FinishPatch(const std::shared_ptr<Band>& band, const Rect& rect, int undecided_samples,
                    Duration compute_time);
-  void Encode(Band& band);
+  bool Encode(Band& band);  // A chore.
 
   bool HasUncutBand() const MANDEL_REQUIRES(mutex_);
   bool CanCut() const MANDEL_REQUIRES(mutex_);

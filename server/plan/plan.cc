@@ -255,6 +255,7 @@ absl::StatusOr<Plan> PlanFrame(v1::RenderFrameRequest frame, const PlanLimits& l
         absl::StrCat("must have at most ", limits.max_frame_pixels, " pixels on this server"),
         absl::StrCat(geometry.rect.width, "x", geometry.rect.height));
   }
+  RETURN_IF_ERROR(CheckFormatHolds(frame, geometry.rect));
   ASSIGN_OR_RETURN(Plan plan, PlanView(geometry, frame.has_centre() ? "radius" : "bounds",
                                        frame.options(), limits));
   *frame.mutable_options() = plan.options;
