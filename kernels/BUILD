@@ -27,5 +27,6 @@ cc_library(
         ":users",
         "//client/cli:__pkg__",
         "//client/load:__pkg__",
+        "//client/tiles:__pkg__",
     ],
 )

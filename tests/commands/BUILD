@@ -8,6 +8,7 @@ cc_library(
         "//client:mandel",
         "//tests/e2e:server",
     ],
+    visibility = ["//tests/tiles:__pkg__"],
     deps = [
         "//tests/oracle:picture",
         "//tests/rig:process",
