@@ -8,6 +8,7 @@ cc_unit(
         "//client",
         "//client/frontend",
         "//client/spread",
+        "//client/tiles",
         "//client/zoom",
         "//formats",
         "//formats/location",

@@ -18,6 +18,7 @@ struct Session {
 
 // `session` must outlive the command.
 Command TileCommand(const Session& session);
+Command TilesCommand(const Session& session);
 Command FrameCommand(const Session& session);
 Command ZoomCommand(const Session& session);
 Command FindCommand(const Session& session);

@@ -5,6 +5,7 @@
 #include "client/cli/file_sink.h"
 #include "client/cli/option_flags.h"
 #include "client/cli/save_picture.h"
+#include "client/cli/view_flags.h"
 #include "program/status_macros.h"
 #include "program/values.h"
 
@@ -16,12 +17,6 @@ struct TileArguments {
   OptionArguments options;
   std::string output;
 };
-
-absl::StatusOr<uint32_t> ParseSide(std::string_view text) {
-  const absl::StatusOr<Size> size = ParseSize(text);
-  if (size.ok() && size->width == size->height) return size->width;
-  return absl::InvalidArgumentError("must be the side of a square in pixels, such as 256");
-}
 
 Flags TileFlags(v1::RenderTileRequest& request) {
   return {
@@ -37,8 +32,7 @@ Flags TileFlags(v1::RenderTileRequest& request) {
        .help = "Row, from 0 at the top",
        .read = ReadText(*request.mutable_y()),
        .required = true},
-      {"--size", "N", "Pixels a side: 64, 128, 256 (default), 512 or 1024",
-       Read(ParseSide, [&](uint32_t side) { request.set_size(side); })},
+      TileSizeFlag(request),
   };
 }
 

@@ -17,6 +17,12 @@ constexpr Size kDefaultSize = {1920, 1080};
 
 absl::StatusOr<std::string> AsTyped(std::string_view text) { return std::string(text); }
 
+absl::StatusOr<uint32_t> ParseSide(std::string_view text) {
+  const absl::StatusOr<Size> size = ParseSize(text);
+  if (size.ok() && size->width == size->height) return size->width;
+  return absl::InvalidArgumentError("must be the side of a square in pixels, such as 256");
+}
+
 Flag::Reader SetTo(bool value, std::optional<bool>& target) {
   return [value, &target](std::string_view) {
     target = value;
@@ -41,7 +47,8 @@ absl::StatusOr<Location> Start(const ViewArguments& arguments) {
 
 Flags PlaceFlags(ViewArguments& arguments, const std::string& radius_help) {
   return {
-      {"--from", "PLACE", "A .kfr, a .f3.toml, a Mandel PNG or EXR, or a link. Flags override it",
+      {"--from", "PLACE",
+       "A .kfr, a .f3.toml, a Mandel PNG, WebP or EXR, or a link. Flags override it",
        ReadInto(AsTyped, arguments.from)},
       {"--re", "X", "Real part of the centre", ReadInto(AsTyped, arguments.re)},
       {"--im", "X", "Imaginary part of the centre", ReadInto(AsTyped, arguments.im)},
@@ -64,6 +71,11 @@ Flags EdgeFlags(ViewArguments& arguments) {
       {"--region", "X,Y,W,H", "Render only these pixels of the frame",
        [&](std::string_view text) { return schema::ReadRegion(text, arguments.region.emplace()); }},
   };
+}
+
+Flag TileSizeFlag(v1::RenderTileRequest& tile) {
+  return {"--size", "N", "Pixels a side: 64, 128, 256 (default), 512 or 1024",
+          Read(ParseSide, [&tile](uint32_t side) { tile.set_size(side); })};
 }
 
 absl::StatusOr<Location> ResolveView(const ViewArguments& arguments) {

@@ -32,6 +32,7 @@ Flags PlaceFlags(ViewArguments& arguments, const std::string& radius_help);
 Flags CanvasFlags(ViewArguments& arguments);
 // --bounds and --region.
 Flags EdgeFlags(ViewArguments& arguments);
+Flag TileSizeFlag(v1::RenderTileRequest& tile);
 
 // Reads --from, prints its warnings and applies the other flags. The result has a tile only if it
 // is still exactly that tile.

@@ -25,21 +25,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Returns the name at the end of `path`'s links, which need not exist. Returns nothing if they lead
-// through /proc, as /dev/stdout does: such a link stands for an open file, not for a name.
-std::optional<fs::path> FollowLinks(fs::path path) {
-  constexpr int kMaxLinks = 40;  // As in Linux.
-  std::error_code error;
-  for (int i = 0; i < kMaxLinks; ++i) {
-    const fs::path target = fs::read_symlink(path, error);
-    if (error) return path;
-    const fs::path folder = fs::canonical(path.parent_path() / ".", error);
-    if (folder.native().starts_with("/proc/")) break;
-    path = folder / target;
-  }
-  return std::nullopt;
-}
-
 // Returns false at the deadline.
 bool AwaitRoom(int fd, absl::Time deadline) {
   pollfd output = {fd, POLLOUT};
@@ -57,6 +42,24 @@ absl::Status Unread(std::string_view name) {
 }
 
 }  // namespace
+
+std::optional<fs::path> FollowLinks(fs::path path) {
+  constexpr int kMaxLinks = 40;  // As in Linux.
+  std::error_code error;
+  for (int i = 0; i < kMaxLinks; ++i) {
+    const fs::path target = fs::read_symlink(path, error);
+    if (error) return path;
+    const fs::path folder = fs::canonical(path.parent_path() / ".", error);
+    if (folder.native().starts_with("/proc/")) break;
+    path = folder / target;
+  }
+  return std::nullopt;
+}
+
+absl::Status WriteErrorIf(const std::error_code& error, std::string_view name) {
+  errno = error.value();
+  return error ? WriteError(name) : absl::OkStatus();
+}
 
 bool WriteAll(int fd, std::string_view bytes, absl::Time deadline) {
   // A pipe that has room takes so much without blocking. Its flags are not ours to change.

@@ -16,15 +16,24 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "program/mutex.h"
 
 namespace mandel::cli {
+
+// Returns the name at the end of `path`'s links, which need not exist. Returns nothing if they lead
+// through /proc, as /dev/stdout does: such a link stands for an open file, not for a name.
+std::optional<std::filesystem::path> FollowLinks(std::filesystem::path path);
+
+// WriteError for an error of std::filesystem, or OK if there was none.
+absl::Status WriteErrorIf(const std::error_code& error, std::string_view name);
 
 // Returns false, with errno set, unless all the bytes are written. That is ETIMEDOUT if a reader
 // has not taken them by the deadline.

@@ -5,4 +5,5 @@ dependencies:
   - pngcheck=4.0.1
   - nginx=1.31.1
   - libgdal-core=3.13.3
+  - pmtiles=3.7.0
   - prometheus=2.34.0
