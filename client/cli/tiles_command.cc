@@ -191,8 +191,8 @@ absl::Status MakePyramid(const Session& session, const TilesArguments& arguments
   if (status.ok()) status = WriteDraft(arguments, pyramid, *journal, workspace.draft());
   if (status.ok()) status = workspace.Publish();
   if (status.ok() || journal->size() == 0) return status;
-  return {status.code(), absl::StrCat(status.message(), ". The same command will go on from tile ",
-                                      GroupedDigits(journal->size()))};
+  return {status.code(), absl::StrCat(status.message(), ". The same command will go on, with ",
+                                      GroupedDigits(journal->size()), " of the tiles done")};
 }
 
 absl::Status RunTiles(const Session& session, const TilesArguments& arguments) {

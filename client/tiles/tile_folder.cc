@@ -96,8 +96,11 @@ std::string FileUrlOf(const std::filesystem::path& folder) {
 }
 
 absl::Status CheckTileFolder(const Pyramid& pyramid, const std::filesystem::path& path) {
-  const auto earlier = nlohmann::json::parse(std::ifstream(path / kTileJsonName), nullptr,
-                                             /*allow_exceptions=*/false);
+  nlohmann::json earlier;
+  if (std::error_code ignored; std::filesystem::is_regular_file(path / kTileJsonName, ignored)) {
+    earlier = nlohmann::json::parse(std::ifstream(path / kTileJsonName), nullptr,
+                                    /*allow_exceptions=*/false);
+  }
   if (earlier.contains("mandel") && earlier["mandel"].is_string()) {
     const std::string difference =
         RecordDifference(earlier["mandel"].get<std::string>(), pyramid.record);

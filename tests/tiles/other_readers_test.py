@@ -60,7 +60,7 @@ def test_the_pmtiles_package_reads_an_archive(
 ) -> None:
     store = tmp_path / "a.pmtiles"
     look = ["--size=64", "--iterations=300", "--formula=burning-ship", f"--format={ending}"]
-    mandel(server, "tiles", f"--zoom=0-{deepest}", "--root=2/1/2", *look, "-o", store)
+    mandel(server, "tiles", f"--zoom=0-{deepest}", "--root=2/2/2", *look, "-o", store)
     every = [(z, x, y) for z in range(deepest + 1) for x in range(1 << z) for y in range(1 << z)]
     chosen = every[:85] + every[85::97]
     python = Path(shutil.which("gdalinfo") or "").with_name("python")
@@ -71,7 +71,7 @@ def test_the_pmtiles_package_reads_an_archive(
     assert (header["leaf_directory_length"] > 0) == (deepest == 7)
     assert json.loads(header["mandel"])["tile"]["z"] == 2
     for name, (z, x, y) in zip(names, chosen, strict=True):
-        path = f"burning-ship/{2 + z}/{(1 << z) + x}/{(2 << z) + y}.png?size=64&iterations=300"
+        path = f"burning-ship/{2 + z}/{(2 << z) + x}/{(2 << z) + y}.png?size=64&iterations=300"
         served = fetch(f"http://{server.http}/tiles/{path}")
         assert pixels((tmp_path / name).read_bytes()) == pixels(served), name
 

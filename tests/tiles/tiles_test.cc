@@ -156,7 +156,7 @@ TEST_F(TilesTest, AnEarlierFileStaysUntilTheNewOneIsWhole) {
   ASSERT_THAT(Run("chmod 600 real && ln -s real a.mbtiles"), Exits(0, ""));
   // The journal of one tile fits, and a database does not.
   const std::string command = kTiles + "--zoom 0 --root 9/0/0 -o a.mbtiles";
-  ASSERT_THAT(Run("ulimit -f 16; " + command), Exits(1, "go on from tile 1"));
+  ASSERT_THAT(Run("ulimit -f 16; " + command), Exits(1, "with 1 of the tiles done"));
   EXPECT_EQ(folder_.Read("real"), "earlier");
   ASSERT_THAT(Run(command), Exits(0, ""));
   EXPECT_EQ(Read("a.mbtiles").tiles.size(), 1U);
@@ -219,6 +219,8 @@ TEST_F(TilesTest, AFolderHasTileJsonWithAWholeUrl) {
 }
 
 TEST_F(TilesTest, AFolderLosesNothingThatIsNotThePyramids) {
+  EXPECT_THAT(Run("mkdir tiles.json && " + kTiles + "-o ."), Exits(2, "would replace"));
+  std::filesystem::remove(folder_.Path("tiles.json"));
   folder_.Write("index.html", "mine");
   EXPECT_THAT(Run(kTiles + "-o ."), Exits(2, "would replace \"./index.html\""));
   EXPECT_THAT(folder_.Names(), ElementsAre("index.html"));
