@@ -50,8 +50,8 @@ int main(int argc, char** argv) {
        .summary = "Render the Mandelbrot set, its kin and their Julia sets on a Mandel server",
        .examples = "Run `mandel COMMAND --help` for a command's flags.",
        .flags = cli::ServerFlags(session.server),
-       .subcommands = {TileCommand(session), TilesCommand(session), FrameCommand(session),
-                       ZoomCommand(session), FindCommand(session), InfoCommand(session)}},
+       .subcommands = {TileCommand(session), FrameCommand(session), ZoomCommand(session),
+                       FindCommand(session), InfoCommand(session), TilesCommand(session)}},
       argc, argv);
 #ifndef MANDEL_INSTRUMENTED  // The leak check and coverage report at exit.
   // All output has been flushed, and ninety libraries have nothing to clean up that matters.

@@ -98,7 +98,7 @@ absl::StatusOr<v1::RenderTileRequest> ReadTile(std::string_view address, const T
   if (zxy.size() == 4 && Set(options, "formula", zxy[0]).ok()) zxy.erase(zxy.begin());
   if (kind == std::end(kFileKinds) || zxy.size() != 3) {
     return FieldError("a tile's path",
-                      "must be /tiles/{z}/{x}/{y} and .png, @2x.png or .u32, or .webp or .samples",
+                      "must be /tiles/{z}/{x}/{y} and .png, @2x.png or .u32, .webp, or .samples",
                       target.path(), absl::StatusCode::kNotFound);
   }
   if (const v1::Formula in_path = options.formula(); in_path != v1::FORMULA_UNSPECIFIED) {

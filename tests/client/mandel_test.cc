@@ -98,7 +98,7 @@ TEST_F(MandelTest, HelpAndVersionGoToStandardOutput) {
 TEST_F(MandelTest, BadUsageExitsWith2AndNamesItsCause) {
   folder_.Write("out", "earlier");
   const std::pair<std::string, std::string> cases[] = {
-      {"mandel", "a command is required: tile, frame, zoom, find, info"},
+      {"mandel", "a command is required: tile, frame, zoom, find, info, tiles"},
       {"mandel tyle", R"(unexpected argument "tyle")"},
       {"mandel tile 0 0 -o out", "y is required"},
       {"mandel tile 0 0 0", "--output is required"},
@@ -119,7 +119,7 @@ TEST_F(MandelTest, BadUsageExitsWith2AndNamesItsCause) {
       {kFrame + "-o out --iterations 1e30", "--iterations must be"},
       {kFrame + "-o out --region 1,2,3", "--region must be"},
       {kFrame + "-o out --timeout 0", "--timeout must be"},
-      {kFrame + "-o out --format '\x1b[2J'", R"(counts, samples, png16, not "\x1b[2J")"},
+      {kFrame + "-o out --format '\x1b[2J'", R"(counts, samples, png16, webp, not "\x1b[2J")"},
       {kFrame + "-o out --re '\xff'", R"(re must be UTF-8 text, not "\xff")"},
       {kFrame + "-o out " + std::string(1000, 'a'), '"' + std::string(64, 'a') + "\"..."},
   };

@@ -73,8 +73,8 @@ absl::StatusOr<Verdict> CheckTarget(std::string_view text) {
   const absl::StatusOr<std::string> read = Read(target->path(), *target);
   if (!read.ok()) return CheckNamesItsField(read.status());
 
-  // Its values alone, written out afresh as TileJSON does, ask for the same.
-  std::string clean = "/?cache-buster=1";
+  // Its path and values alone, written out afresh as TileJSON does, ask for the same.
+  std::string clean = "/" + http::EscapeValue(target->path().substr(1)) + "?cache-buster=1";
   for (const std::string_view key : Keys()) {
     const std::optional<std::string_view> value = target->Find(key);
     if (value) absl::StrAppend(&clean, "&", key, "=", http::EscapeValue(*value));

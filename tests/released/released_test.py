@@ -25,7 +25,7 @@ def build() -> Iterator[Build]:
 
 def has_more_choices(refusal: str, facts: set[str]) -> bool:
     """Whether a refusal is among the facts, with further values at the end of those it allows."""
-    parts = re.fullmatch(r'(.* must be .*)((?:, not|; got) ".*")', refusal)
+    parts = re.fullmatch(r'(.* (?:must be|required:) .*)((?:, not|; got) ".*"|\. See .*)', refusal)
     if not parts:
         return False
     pattern = re.escape(parts[1]) + r"(, (or )?[\w.]+)+" + re.escape(parts[2])
