@@ -36,6 +36,17 @@ node_test(
 )
 
 node_test(
+    name = "pyramid_test",
+    timeout = "long",
+    srcs = ["pyramid_test.ts"],
+    data = [
+        ":rig",
+        "//:docs/map-clients.md",
+        "//client:mandel",
+    ],
+)
+
+node_test(
     name = "map_clients_test",
     timeout = "long",
     srcs = ["map_clients_test.ts"],

@@ -8,6 +8,7 @@ import { after, afterEach, before, describe, it } from "node:test";
 import { promisify } from "node:util";
 import { launchBrowser, openTab } from "./rig/browser.ts";
 import { listen, Relay } from "./rig/relay.ts";
+import { assertScreenBecomes } from "./rig/screen.ts";
 import { startProcess, startServer } from "./rig/server_process.ts";
 import { SCREEN, ViewerPage } from "./rig/viewer_page.ts";
 
@@ -75,34 +76,9 @@ describe("The docs' snippets", () => {
     await server?.stop();
   });
 
-  /** How many of a screenshot's pixels differ visibly from the frame with these coordinates. */
-  async function wrongPixels(coordinates, density) {
+  function assertComesToShow(coordinates, density) {
     const size = `${SCREEN.width * density}x${SCREEN.height * density}`;
-    const frame = `${server.url}frame.png?${coordinates}&size=${size}`;
-    const screenshot = `data:image/png;base64,${await page.screenshot({ encoding: "base64" })}`;
-    const compare = async (urls, density) => {
-      // The libraries' buttons and credits lie in the margin.
-      const margin = 64 * density;
-      const middleOf = async (url) => {
-        const image = await createImageBitmap(await (await fetch(url)).blob());
-        const [width, height] = [image.width - 2 * margin, image.height - 2 * margin];
-        const context = new OffscreenCanvas(width, height).getContext("2d");
-        context.drawImage(image, -margin, -margin);
-        return context.getImageData(0, 0, width, height).data;
-      };
-      const [a, b] = await Promise.all(urls.map(middleOf));
-      return a.filter((value, i) => Math.abs(value - b[i]) > 8).length;
-    };
-    return page.evaluate(compare, [frame, screenshot], density);
-  }
-
-  /** Libraries fade tiles in, and say nothing when that is over, so this looks until it is. */
-  async function assertComesToShow(coordinates, density) {
-    let wrong;
-    for (let looks = 0; looks < 100 && wrong !== 0; looks++) {
-      wrong = await wrongPixels(coordinates, density);
-    }
-    assert.equal(wrong, 0);
+    return assertScreenBecomes(page, `${server.url}frame.png?${coordinates}&size=${size}`, density);
   }
 
   async function openSnippet(library, density) {

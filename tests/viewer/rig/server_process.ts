@@ -26,7 +26,7 @@ export async function startServer(...flags) {
     "--devices=cpu",
     ...flags,
   ];
-  const ready = /^ready .*http=(\S+)/;
+  const ready = /^ready .*grpc=(\S+).*http=(\S+)/;
   const { match, stop } = await startProcess("server/mandel-server", args, "stdout", ready);
-  return { url: `http://${match[1]}/`, stop };
+  return { url: `http://${match[2]}/`, grpc: match[1], stop };
 }
