@@ -48,6 +48,7 @@ cc_unit(
     deps = [
         ":fma_rate",
         ":plain",
+        "//client/tiles",
         "//formats",
         "//kernels/cpu:patch_run",
         "//kernels/cuda:launch",

@@ -66,10 +66,10 @@ absl::Status Measure(const Choices& choices) {
   const Setup& setup = choices.setup;
   Rows rows;
   for (const Rows& group :
-       choices.gpu
-           ? std::vector<Rows>{GpuRows(setup)}
-           : std::vector{KernelRows(), DeepRows(), PictureRows(), FormulaRows(), ServiceRows(setup),
-                         HardRows(setup), FairnessRows(setup), HttpRows(setup), HostRows(setup)}) {
+       choices.gpu ? std::vector<Rows>{GpuRows(setup)}
+                   : std::vector{KernelRows(), DeepRows(), PictureRows(), FormulaRows(),
+                                 ServiceRows(setup), HardRows(setup), FairnessRows(setup),
+                                 ExportRows(setup), HttpRows(setup), HostRows(setup)}) {
     for (const Row& row : group) {
       if (absl::StrContains(row.title, choices.filter)) rows.push_back(row);
     }
@@ -115,7 +115,7 @@ int main(int argc, char** argv) {
        .summary = "Measures Mandel beside its baselines.",
        .flags = {{"--filter", "TEXT", "Only rows whose title has this",
                   cli::ReadText(choices.filter)},
-                 {"--full", "", "The long form of the redGrapes rows",
+                 {"--full", "", "The long form of the redGrapes and `mandel tiles` rows",
                   cli::ReadSwitch(choices.setup.full)},
                  {"--gpu", "", "The GPU rows in place of the CPU rows",
                   cli::ReadSwitch(choices.gpu)},

@@ -19,6 +19,7 @@ Rows FormulaRows();
 Rows ServiceRows(const Setup& setup);
 Rows HardRows(const Setup& setup);
 Rows FairnessRows(const Setup& setup);
+Rows ExportRows(const Setup& setup);
 // Under wrk, beside nginx.
 Rows HttpRows(const Setup& setup);
 // What a GPU leaves for the host to do.
