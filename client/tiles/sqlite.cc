@@ -11,23 +11,27 @@ namespace mandel::cli {
 namespace {
 
 struct SqliteLibrary {
-  void* handle = dlopen("libsqlite3.so.0", RTLD_NOW);
+  // Becomes a pointer to any function.
+  struct Symbol {
+    template <class Function>
+    operator Function*() const {  // NOLINT(google-explicit-constructor)
+      return reinterpret_cast<Function*>(address);
+    }
+    void* address;
+  };
+  Symbol Find(const char* name) const { return {handle ? dlsym(handle, name) : nullptr}; }
 
-#define MANDEL_SQLITE_FUNCTION(name) \
-  decltype(&sqlite3_##name) name =   \
-      handle == nullptr ? nullptr    \
-                        : reinterpret_cast<decltype(name)>(dlsym(handle, "sqlite3_" #name))
-  MANDEL_SQLITE_FUNCTION(open);
-  MANDEL_SQLITE_FUNCTION(close);
-  MANDEL_SQLITE_FUNCTION(errmsg);
-  MANDEL_SQLITE_FUNCTION(prepare_v2);
-  MANDEL_SQLITE_FUNCTION(bind_int64);
-  MANDEL_SQLITE_FUNCTION(bind_text);
-  MANDEL_SQLITE_FUNCTION(bind_blob);
-  MANDEL_SQLITE_FUNCTION(step);
-  MANDEL_SQLITE_FUNCTION(reset);
-  MANDEL_SQLITE_FUNCTION(finalize);
-#undef MANDEL_SQLITE_FUNCTION
+  void* handle = dlopen("libsqlite3.so.0", RTLD_NOW);
+  decltype(&sqlite3_open) open = Find("sqlite3_open");
+  decltype(&sqlite3_close) close = Find("sqlite3_close");
+  decltype(&sqlite3_errmsg) errmsg = Find("sqlite3_errmsg");
+  decltype(&sqlite3_prepare_v2) prepare_v2 = Find("sqlite3_prepare_v2");
+  decltype(&sqlite3_bind_int64) bind_int64 = Find("sqlite3_bind_int64");
+  decltype(&sqlite3_bind_text) bind_text = Find("sqlite3_bind_text");
+  decltype(&sqlite3_bind_blob) bind_blob = Find("sqlite3_bind_blob");
+  decltype(&sqlite3_step) step = Find("sqlite3_step");
+  decltype(&sqlite3_reset) reset = Find("sqlite3_reset");
+  decltype(&sqlite3_finalize) finalize = Find("sqlite3_finalize");
 };
 
 const SqliteLibrary& Sqlite() {

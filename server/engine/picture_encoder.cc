@@ -44,7 +44,7 @@ PictureEncoder::EncodedBand PictureEncoder::EncodePng(std::span<const uint8_t> p
 PictureEncoder::Result PictureEncoder::EncodeWebp(std::span<const uint8_t> pixels, int top) {
   if (!compression_) {
     std::ranges::copy(pixels, gathered_.get() + top * plan_.row_bytes());
-    if ((bytes_missing_ -= pixels.size()) > 0) return EncodedBand();
+    if (bytes_missing_.fetch_sub(pixels.size()) > pixels.size()) return EncodedBand();
     webp::Image image = {plan_.rect().width, plan_.rect().height,
                          static_cast<int>(plan_.options.quality()), plan_.record,
                          std::move(gathered_)};

@@ -42,7 +42,9 @@ def test_gdal_reads_mbtiles(server: Server, tmp_path: Path, ending: str) -> None
         mosaic = tmp_path / f"{level}.png"
         run("gdal_translate", "-oo", f"ZOOM_LEVEL={level}", store, mosaic)
         view = f"re=-0.75&im=0&radius=2&size={256 << level}&iterations=1750"
-        assert pixels(mosaic.read_bytes()) == pixels(fetch(f"http://{server.http}/frame.png?{view}"))
+        assert pixels(mosaic.read_bytes()) == pixels(
+            fetch(f"http://{server.http}/frame.png?{view}")
+        )
 
 
 def test_gdal_reads_rows_the_right_way_up(server: Server, tmp_path: Path) -> None:

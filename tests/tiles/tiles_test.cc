@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "client/client.h"
 #include "formats/location/png_record.h"
@@ -231,7 +232,8 @@ TEST_F(TilesTest, AFolderLosesNothingThatIsNotThePyramids) {
 
 TEST_F(TilesTest, AnOddNameStaysText) {
   for (const std::string ending : {".mbtiles", ".pmtiles"}) {
-    ASSERT_THAT(Run(kTiles + R"sh(-o "file:x');--?<é$(printf '\377')")sh" + ending), Exits(0, ""));
+    ASSERT_THAT(Run(absl::StrCat(kTiles, R"sh(-o "file:x');--?<é$(printf '\377')")sh", ending)),
+                Exits(0, ""));
     EXPECT_EQ(Read("file:x');--?<é\xff" + ending).metadata.at("name"), "file:x');--?<é\\xff");
   }
 }
@@ -253,7 +255,7 @@ TEST_F(TilesTest, BadUsageIsRefusedAndLeavesNothing) {
       {"--url map/", "whole URL"},
       {"--url https://example.org/ -o a.pmtiles", "only for a folder"}};
   for (const auto& [flags, complaint] : cases) {
-    EXPECT_THAT(Run(kTiles + "-o map " + flags), Exits(2, complaint)) << flags;
+    EXPECT_THAT(Run(absl::StrCat(kTiles, "-o map ", flags)), Exits(2, complaint)) << flags;
   }
   EXPECT_THAT(Run(kTiles + "-o absent/a.pmtiles"), Exits(1, "No such file"));
   EXPECT_THAT(folder_.Names(), IsEmpty());

@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "formats/location/from_disk.h"
 #include "tests/commands/rig.h"
 
@@ -16,11 +17,11 @@ using WebpCommandTest = CommandTest;
 
 TEST_F(WebpCommandTest, TheNamePicksTheFormatAndFromReopensIt) {
   for (const std::string& make : {kFrame, std::string("mandel tile 3 3 2 --size 64 ")}) {
-    ASSERT_THAT(
-        Run(make + "-o a.png && " + make + "-o a.WEBP && mv a.WEBP a.bin && " +
-            "mandel frame --from a.bin -o b.webp && mandel frame --from a.bin -o b.png && " +
-            "mandel frame --from a.png -o c.webp"),
-        Exits(0, ""));
+    ASSERT_THAT(Run(absl::StrCat(make, "-o a.png && ", make, "-o a.WEBP && mv a.WEBP a.bin && ",
+                                 "mandel frame --from a.bin -o b.webp && ",
+                                 "mandel frame --from a.bin -o b.png && ",
+                                 "mandel frame --from a.png -o c.webp")),
+                Exits(0, ""));
     EXPECT_TRUE(oracle::DecodeWebp(folder_.Read("a.bin")).pixels == Decode("a.png").pixels);
     EXPECT_EQ(folder_.Read("b.webp"), folder_.Read("a.bin"));
     EXPECT_EQ(folder_.Read("c.webp"), folder_.Read("a.bin"));

@@ -25,7 +25,8 @@ const LOOK = { iterations: "2000", period: "8" };
 
 function serveFile(request, response) {
   const path = SCRATCH + request.url.split("?")[0];
-  if (!existsSync(path)) return response.writeHead(request.url === "/favicon.ico" ? 200 : 404).end();
+  if (!existsSync(path))
+    return response.writeHead(request.url === "/favicon.ico" ? 200 : 404).end();
   const bytes = readFileSync(path);
   response.setHeader("Content-Type", TYPES[extname(path)] ?? "application/octet-stream");
   response.setHeader("Cache-Control", "no-store");
