@@ -9,7 +9,7 @@ records=$CONDA_PREFIX/conda-meta
 # Header-only and static libraries leave no trace in a program, so every package of the build
 # counts as compiled in unless it is named here.
 not_compiled_in='bazel|gxx_linux-64|sysroot_linux-64|cuda-(version|nvcc-.*|cudart-dev)|patchelf|esbuild'
-not_compiled_in+='|gtest|gmock|benchmark|zlib'
+not_compiled_in+='|gtest|gmock|benchmark|zlib|libsqlite'
 
 # Prints conda's record of each package with code in the bundle.
 bundled_records() {

@@ -79,11 +79,11 @@ absl::StatusOr<v1::RenderTileRequest> RootFor(const location::Location& view,
 
 // The server refuses one that a flag gives.
 void DropStoredTransform(const OptionArguments& flags, v1::Options& options) {
-  for (const std::string name : {"rotate", "transform"}) {
+  for (const std::string name : {"rotate", "transform", "projection"}) {
     const schema::Field* field = v1::Options::descriptor()->FindFieldByName(name);
     const auto& reflection = *v1::Options::GetReflection();
     if (flags.given.contains("--" + name) || !reflection.HasField(options, field)) continue;
-    Warn(absl::StrCat("the option ", name, " in --from is ignored, as tiles are upright"));
+    Warn(absl::StrCat("the option ", name, " in --from is ignored, as tiles are flat and upright"));
     reflection.ClearField(&options, field);
   }
 }
@@ -137,11 +137,8 @@ absl::StatusOr<Pyramid> PlanPyramid(const Session& session, const TilesArguments
   ASSIGN_OR_RETURN(const v1::RenderTileResponse trial, client.RenderTile(deepest, timeout));
 
   v1::RenderFrameRequest frame = FrameOver(root);
-  RETURN_IF_ERROR(Tune(frame, WithDeepDefaults(frame), [&] {
-    RenderProgress progress;
-    return client.Survey(SurveyRequestFor(frame), timeout, {},
-                         [&progress](const v1::SurveyProgress& news) { progress.Show(news); });
-  }));
+  Servers servers(client, {.timeout = timeout});
+  RETURN_IF_ERROR(Tune(servers, frame, WithDeepDefaults(frame), frame));
   v1::Options& options = *root.mutable_options() = frame.options();
   schema::SetIterations(
       options, std::max(schema::IterationsOf(options), schema::IterationsOf(trial.info())));

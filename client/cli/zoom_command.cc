@@ -1,9 +1,7 @@
 #include <cmath>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
-#include <system_error>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -46,13 +44,8 @@ struct ZoomArguments {
 };
 
 absl::StatusOr<Output> ParseZoomOutput(std::string_view text) {
-  const std::filesystem::path path = text;
-  std::error_code ignored;
-  if (const Codec* codec = Codec::For(text)) return Output{path, codec};
-  // "film.mkv" is no wish for a folder of that name.
-  if (!text.empty() && text != "-" && (!path.has_extension() || is_directory(path, ignored))) {
-    return Output{path};
-  }
+  const Codec* codec = Codec::For(text);
+  if (codec != nullptr || NamesFolder(text)) return Output{std::string(text), codec};
   return absl::InvalidArgumentError(
       "must be a file that ends in .mp4 or .webm, or a folder such as frames/");
 }

@@ -162,7 +162,7 @@ void Render::FinishPatch(const std::shared_ptr<Band>& band, const Rect& rect, in
 bool Render::Encode(Band& band) {
   const Clock::time_point start = Clock::now();
   PictureEncoder::Result encoded = encoder_.Encode(
-      {band.pixels.get(), plan_.row_bytes() * band.rect.height}, band.index * banding_.rows);
+      {band.pixels.get(), plan_.row_bytes() * band.rect.height}, banding_.Top(band.index));
   if (encoded) band.pixels.reset();
   if (encoded && !encoded->ok()) {
     Fail(encoded->status());

@@ -9,7 +9,6 @@
 
 #include "absl/log/absl_check.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
 #include "client/client.h"
 #include "client/tiles/root.h"
 #include "server/plan/options.h"
@@ -24,10 +23,6 @@ struct Export {
   double tiles_a_second = 0;
   double peak_mib = 0;
 };
-
-ServerProcess CpuServer(const Setup& setup) {
-  return ServerProcess(setup.server + Arguments{"--devices", "cpu"});
-}
 
 double FetchAndThrowAway(const Setup& setup, const cli::Levels& levels) {
   const ServerProcess server = CpuServer(setup);
@@ -54,11 +49,7 @@ Export ExportTo(const Setup& setup, const cli::Levels& levels, const std::string
   const double milliseconds = WallMilliseconds([&] {
     Process command(setup.mandel + Arguments{"--server", server.address(), "tiles", "--zoom",
                                              levels.text(), "-o", path});
-    // Read while it runs, since what wait() reports includes this process's memory at the fork.
-    for (double mib = 0; (mib = command.peak_memory_mib()) > 0;) {
-      peak_mib = mib;
-      absl::SleepFor(absl::Milliseconds(10));
-    }
+    peak_mib = PeakMemoryMib(command);
     const Ending ending = command.Wait();
     ABSL_CHECK_EQ(ending.status, 0) << ending.err;
   });

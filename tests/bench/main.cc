@@ -69,7 +69,7 @@ absl::Status Measure(const Choices& choices) {
        choices.gpu ? std::vector<Rows>{GpuRows(setup)}
                    : std::vector{KernelRows(), DeepRows(), PictureRows(), FormulaRows(),
                                  ServiceRows(setup), HardRows(setup), FairnessRows(setup),
-                                 ExportRows(setup), HttpRows(setup), HostRows(setup)}) {
+FilmRows(setup), ExportRows(setup), PythonRows(setup), HttpRows(setup), HostRows(setup)}) {
     for (const Row& row : group) {
       if (absl::StrContains(row.title, choices.filter)) rows.push_back(row);
     }

@@ -9,6 +9,7 @@
 #include <map>
 
 #include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
 
 namespace mandel::bench {
 namespace {
@@ -111,6 +112,19 @@ double WallMilliseconds(const std::function<void()>& work) {
   work();
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
       .count();
+}
+
+ServerProcess CpuServer(const Setup& setup) {
+  return ServerProcess(setup.server + Arguments{"--devices", "cpu"});
+}
+
+double PeakMemoryMib(const Process& process) {
+  double peak_mib = 0;
+  while (const double mib = process.peak_memory_mib()) {
+    peak_mib = mib;
+    absl::SleepFor(absl::Milliseconds(10));
+  }
+  return peak_mib;
 }
 
 }  // namespace mandel::bench

@@ -62,6 +62,11 @@ void Report(const Rows& rows);
 double CpuMilliseconds(const std::function<void()>& work);
 double WallMilliseconds(const std::function<void()>& work);
 
+// With the default number of workers.
+ServerProcess CpuServer(const Setup& setup);
+// Watches a process until it ends. What wait() reports includes this one's memory at the fork.
+double PeakMemoryMib(const Process& process);
+
 }  // namespace mandel::bench
 
 #endif  // MANDEL_TESTS_BENCH_REPORT_H_

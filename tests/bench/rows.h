@@ -19,7 +19,9 @@ Rows FormulaRows();
 Rows ServiceRows(const Setup& setup);
 Rows HardRows(const Setup& setup);
 Rows FairnessRows(const Setup& setup);
+Rows FilmRows(const Setup& setup);
 Rows ExportRows(const Setup& setup);
+Rows PythonRows(const Setup& setup);
 // Under wrk, beside nginx.
 Rows HttpRows(const Setup& setup);
 // What a GPU leaves for the host to do.

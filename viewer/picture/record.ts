@@ -95,8 +95,11 @@ function regionEdges(frame: unknown, outer: Edges, flip: boolean): Edges {
 function readFields({ tile, frame, options }: Readonly<Record<string, unknown>>): PictureRecord {
   if (!tile && !frame) throw new InputError("it has neither a tile nor a frame.");
   const flip = fieldsOf(frame).flip === true;
-  const outer = tile ? tileEdges(tile, worldOf(fieldsOf(options) as Fractal)) : frameEdges(frame);
-  const edges = regionEdges(frame, outer, flip);
+  // An exponential map opens as the square around its first ring.
+  const isMap = fieldsOf(options).projection === "exponential";
+  const flat = isMap ? { centre: fieldsOf(frame).centre, width: 1, height: 1 } : frame;
+  const outer = tile ? tileEdges(tile, worldOf(fieldsOf(options) as Fractal)) : frameEdges(flat);
+  const edges = regionEdges(flat, outer, flip);
   if (edges.left >= edges.right || edges.bottom >= edges.top) {
     throw new InputError("its view has no area.");
   }

@@ -9,7 +9,7 @@ import { parseCurve } from "./curve.ts";
 export type { Options };
 
 /** Those that the viewer has no use for, and those that belong to the camera. */
-const LEFT_OUT = ["format", "channels", "transform", "rotate"];
+const LEFT_OUT = ["format", "channels", "transform", "rotate", "projection"];
 
 /** The viewer shows only the default format. */
 export function defaultOptions({ defaults }: ServerInfo): Options {

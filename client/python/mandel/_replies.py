@@ -103,7 +103,8 @@ class SurveyReader(_Single[Survey]):
         elif message.progress.reference_steps:
             return _orbit(message.progress.reference_steps)
         elif message.HasField("progress"):
-            return Progress(0, f"survey, trying {message.progress.reach:,} iterations")
+            news = message.progress
+            return Progress(news.done, f"survey, trying {news.reach:,} iterations")
         return None
 
 
