@@ -36,12 +36,6 @@ Arguments WithoutEncoding(const Setup& setup, const Arguments& zoom) {
   return Arguments{"env", "PATH=" + folder.native()} + zoom + Arguments{"-o", folder / "film.mp4"};
 }
 
-Ending MustExecute(const Arguments& command) {
-  Ending ending = Execute(command);
-  ABSL_CHECK_EQ(ending.status, 0) << ending.err;
-  return ending;
-}
-
 double FilmSeconds(const Setup& setup, const char* name, const char* method, int frames) {
   const ServerProcess server = CpuServer(setup);
   const Arguments pace = {"--method", method, "--fps", "60", "--frames", absl::StrCat(frames)};

@@ -8,6 +8,7 @@
 #include <ctime>
 #include <map>
 
+#include "absl/log/absl_check.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 
@@ -112,6 +113,12 @@ double WallMilliseconds(const std::function<void()>& work) {
   work();
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
       .count();
+}
+
+Ending MustExecute(const Arguments& command) {
+  Ending ending = Execute(command);
+  ABSL_CHECK_EQ(ending.status, 0) << ending.err;
+  return ending;
 }
 
 ServerProcess CpuServer(const Setup& setup) {

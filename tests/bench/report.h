@@ -62,6 +62,8 @@ void Report(const Rows& rows);
 double CpuMilliseconds(const std::function<void()>& work);
 double WallMilliseconds(const std::function<void()>& work);
 
+// Ends the program if the command fails.
+Ending MustExecute(const Arguments& command);
 // With the default number of workers.
 ServerProcess CpuServer(const Setup& setup);
 // Watches a process until it ends. What wait() reports includes this one's memory at the fork.

@@ -58,12 +58,6 @@ Arguments FrameCommand(const Setup& setup, const CpuService& service, const Fram
                                   output};
 }
 
-Ending MustExecute(const Arguments& command) {
-  Ending ending = Execute(command);
-  ABSL_CHECK_EQ(ending.status, 0) << ending.err;
-  return ending;
-}
-
 Row XaosRow(const Setup& setup) {
   const FrameSpec view = NamedView("seahorse_e2", Format::kPng);
   const auto xaos = [=] {

@@ -61,6 +61,18 @@ describe("A picture", () => {
     assert.equal(await within({ bottom: "-1" }), "-1 0 1");
   });
 
+  it("opens on the first ring of an exponential map", async () => {
+    const centre = { re: "0", im: "1", radius: "0.5" };
+    const region = { x: 1, y: 900, width: 4, height: 2 };
+    const frame = { centre, width: 20, height: 1000, flip: false, region };
+    const file = pngOf({ frame, options: { projection: "exponential" } });
+    const projection = { name: "projection", type: "enum", choices: ["flat", "exponential"] };
+    const info = { ...DEEP_INFO, options: [...DEEP_INFO.options, projection] };
+    const { view } = (await openPicture(new File([file], "a.png"), SCREEN, info)).link;
+    assert.equal(Object.values(toCoordinates(view.camera, SCREEN.height)).join(" "), "0 1 0.5");
+    assert.equal(view.options.projection, undefined);
+  });
+
   it("opens on its region alone", async () => {
     const region = { x: 100, y: 10, width: 40, height: 20 };
     assert.equal(await placeOf(pngOf({ frame: { ...FRAME, region } })), "-0.8 0.8 0.1");
