@@ -4,8 +4,10 @@
 #include <cmath>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include "absl/log/absl_check.h"
 #include "absl/strings/str_cat.h"
@@ -58,28 +60,38 @@ Row FilmCostRow(const Setup& setup, const char* name) {
           .at_least = 10};
 }
 
-// That of the worst among four frames along the way.
-Row FilmQualityRow(const Setup& setup, const char* name) {
-  const auto worst_ratio = [=] {
-    const ServerProcess server = CpuServer(setup);
-    const std::string folder = setup.scratch_folder + "/frames";
-    MustExecute(ZoomTo(setup, server, name, kFilmHalvings) + Arguments{"--method", "map", "--frames", "4", "-o", folder});
-    double worst = 0;
-    for (const auto& frame : std::filesystem::directory_iterator(folder)) {
-      const auto still = [&](const char* antialias) {
-        return oracle::DecodePng(MustExecute(setup.mandel + Arguments{"frame", "--server", server.address(), "--from",
-                                        frame.path(), "--antialias", antialias, "-o", "-"}).out);
-      };
-      const oracle::Picture best = still("4");
-      const oracle::Picture cut = oracle::DecodePng((std::ostringstream() << std::ifstream(frame.path()).rdbuf()).str());
-      worst = std::max(worst, oracle::RmsDifference(cut, best) / oracle::RmsDifference(still("2"), best));
-    }
-    std::filesystem::remove_all(folder);
-    return worst;
+// For each of seven frames along the way, from the least.
+std::vector<double> FrameErrors(const Setup& setup, const char* name) {
+  const ServerProcess server = CpuServer(setup);
+  const std::string folder = setup.scratch_folder + "/frames";
+  MustExecute(ZoomTo(setup, server, name, kFilmHalvings) + Arguments{"--method", "map", "--frames", "7", "-o", folder});
+  std::vector<double> ratios;
+  for (const auto& frame : std::filesystem::directory_iterator(folder)) {
+    const auto still = [&](const char* antialias) {
+      return oracle::DecodePng(MustExecute(setup.mandel + Arguments{"frame", "--server", server.address(), "--from",
+                                      frame.path(), "--antialias", antialias, "-o", "-"}).out);
+    };
+    const oracle::Picture best = still("4");
+    const oracle::Picture cut = oracle::DecodePng((std::ostringstream() << std::ifstream(frame.path()).rdbuf()).str());
+    ratios.push_back(oracle::RmsDifference(cut, best) / oracle::RmsDifference(still("2"), best));
+  }
+  std::filesystem::remove_all(folder);
+  std::ranges::sort(ratios);
+  return ratios;
+}
+
+Rows FilmErrorRows(const Setup& setup, const char* name) {
+  const auto errors = std::make_shared<std::vector<double>>();
+  const auto row = [&](const char* which, size_t rank) {
+    const auto ratio = [=] {
+      if (errors->empty()) *errors = FrameErrors(setup, name);
+      return (*errors)[rank];
+    };
+    return Row{.title = absl::StrCat("Films: to `", name, "`, the ", which, " frame's error / that of `antialias=2`"),
+               .value = {absl::StrCat(name, " ", which, " error"), "times", 1, ratio},
+               .at_most = 1};
   };
-  return {.title = absl::StrCat("Films: to `", name, "`, a frame's error over that of `antialias=2`"),
-          .value = {absl::StrCat(name, " frame error"), "times", 1, worst_ratio},
-          .at_most = 1};
+  return {row("median", 3), row("worst", 6)};
 }
 
 Row FilmMemoryRow(const Setup& setup) {
@@ -97,8 +109,13 @@ Row FilmMemoryRow(const Setup& setup) {
 }  // namespace
 
 Rows FilmRows(const Setup& setup) {
-  return {FilmCostRow(setup, "e39"), FilmCostRow(setup, "e113"), FilmQualityRow(setup, "e39"),
-          FilmQualityRow(setup, "e113"), FilmMemoryRow(setup)};
+  Rows rows;
+  for (const char* name : {"e39", "e113"}) {
+    rows.push_back(FilmCostRow(setup, name));
+    std::ranges::copy(FilmErrorRows(setup, name), std::back_inserter(rows));
+  }
+  rows.push_back(FilmMemoryRow(setup));
+  return rows;
 }
 
 }  // namespace mandel::bench

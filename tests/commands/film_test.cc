@@ -5,9 +5,11 @@
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
+#include <sstream>
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "client/client.h"
 #include "formats/location/png_record.h"
@@ -18,6 +20,7 @@ namespace mandel {
 namespace {
 
 using oracle::Picture;
+using std::operator""s;
 using testing::HasSubstr;
 
 constexpr int kFrames = 120;
@@ -90,26 +93,38 @@ TEST_F(FilmTest, TheRatioIsConstantAndNothingJumpsWhereTheNumberTypeChanges) {
   EXPECT_THAT(at_changes, testing::Each(testing::Lt(1.5 * usual)));
 }
 
-TEST_F(FilmTest, FfprobeConfirmsTheSizeRateAndLengthAndTheColoursSurvive) {
-  const std::string name = "-a:%d.mp4";
-  ASSERT_THAT(Run(kZoom + "--fps 60 -o " + name + " && mv ./" + name + " film.mp4"), Exits(0, ""));
-  const Ending probe = Run("ffprobe -v error -count_frames -show_streams film.mp4");
-  for (const char* line : {"codec_name=h264", "pix_fmt=yuv420p", "width=192", "height=108",
-                           "r_frame_rate=60/1", "duration=2.000000", "nb_read_frames=120"}) {
-    EXPECT_THAT(probe.out, HasSubstr(std::string("\n") + line + "\n"));
-  }
-  ASSERT_THAT(
-      Run("ffmpeg -v error -i film.mp4 -f rawvideo -pix_fmt rgb24 raw && " + kZoom + "-o frames"),
-      Exits(0, ""));
-  const std::string raw = folder_.Read("raw");
-  size_t at = 0;
-  for (int number = 1; number <= kFrames; ++number) {
-    double error = 0;
-    const Picture frame = Decode(FramePath("frames", number));
-    for (const oracle::Rgb& pixel : frame.pixels) {
-      for (const int level : pixel) error += std::abs(level - static_cast<uint8_t>(raw.at(at++)));
+TEST_F(FilmTest, FfprobeConfirmsTheSizeRateLengthAndTagsOfAFilmInParts) {
+  for (const auto& [ending, codec] : {std::pair(".mp4", "h264"), {".webm", "vp9"}}) {
+    const std::string name = std::string("-a:%d") + ending;
+    ASSERT_THAT(Run(kZoom + "--frames 610 --fps 29.97 -o " + name + " && mv ./" + name + " film"), Exits(0, ""));
+    const Ending probe = Run("ffprobe -v error -count_frames -show_streams film");
+    for (const std::string& line : {"codec_name=" + std::string(codec), "pix_fmt=yuv420p"s, "width=192"s, "height=108"s,
+          "color_range=tv"s, "color_space=bt709"s, "color_transfer=bt709"s, "color_primaries=bt709"s, "nb_read_frames=610"s}) {
+      EXPECT_THAT(probe.out, HasSubstr("\n" + line + "\n"));
     }
-    EXPECT_LT(error / (3 * frame.pixels.size()), 6) << number;
+    std::istringstream times(Run("ffprobe -v error -show_entries frame=pts_time -of default=nw=1:nk=1 film").out);
+    for (int frame = 0; frame < 610; ++frame) {
+      double seconds = -1;
+      times >> seconds;
+      ASSERT_NEAR(seconds, frame / 29.97, 0.001) << ending;
+    }
+  }
+}
+
+TEST_F(FilmTest, ADecodedFrameHasItsSourcesColours) {
+  // Smooth and saturated, so that the codec loses little, and another matrix would err by 20 levels.
+  const std::string zoom = "mandel zoom --re 1.5 --im 1 --start-radius 0.6 --radius 0.3 --frames 70 "
+      "--size 320x180 --palette ff0000,00ff00,0000ff --period 4 ";
+  for (const std::string method : {"map", "frames"}) {
+    ASSERT_THAT(Run("rm -rf frames; " + zoom + "--method " + method + " -o frames"), Exits(0, ""));
+    for (const std::string name : {"a.mp4", "a.webm"}) {
+      ASSERT_THAT(Run(absl::StrCat(zoom, "--method ", method, " -o ", name, " && ffmpeg -v error -i ", name,
+                  " -sws_flags accurate_rnd+full_chroma_int -y decoded-%d.png")), Exits(0, ""));
+      for (const int number : {1, 59, 61, 70}) {
+        const Picture decoded = Decode(absl::StrCat("decoded-", number, ".png"));
+        EXPECT_LT(oracle::RmsDifference(decoded, Decode(FramePath("frames", number))), 3) << method << name;
+      }
+    }
   }
 }
 
