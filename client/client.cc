@@ -8,6 +8,7 @@
 #include "absl/time/clock.h"
 #include "client/connection.h"
 #include "client/credentials.h"
+#include "client/location_file.h"
 #include "client/target.h"
 #include "client/tile_queue.h"
 #include "program/text.h"
@@ -150,6 +151,19 @@ absl::StatusOr<v1::SurveyResponse> Client::Survey(
     const std::function<void(const v1::SurveyProgress&)>& on_progress) const {
   if (absl::Status status = CheckText(request); !status.ok()) return status;
   return shared_->connection.Survey(request, on_progress, {absl::Now() + timeout, std::move(stop)});
+}
+
+absl::StatusOr<v1::ReadLocationResponse> Client::ReadLocation(
+    const v1::ReadLocationRequest& request, absl::Duration timeout, std::stop_token stop) const {
+  return shared_->connection.ReadLocation(request, {absl::Now() + timeout, std::move(stop)});
+}
+
+absl::StatusOr<v1::ReadLocationResponse> Client::ReadLocationFile(const std::string& path,
+                                                                  absl::Duration timeout,
+                                                                  std::stop_token stop) const {
+  const absl::StatusOr<v1::ReadLocationRequest> request = client_internal::RequestForFile(path);
+  if (!request.ok()) return request.status();
+  return ReadLocation(*request, timeout, std::move(stop));
 }
 
 absl::StatusOr<v1::GetServerInfoResponse> Client::GetServerInfo(absl::Duration timeout,

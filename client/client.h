@@ -18,6 +18,7 @@
 #include <functional>
 #include <memory>
 #include <stop_token>
+#include <string>
 #include <utility>
 
 #include "absl/status/statusor.h"
@@ -105,6 +106,16 @@ class Client {
       const v1::SurveyRequest& request, absl::Duration timeout = absl::InfiniteDuration(),
       std::stop_token stop = {},
       const std::function<void(const v1::SurveyProgress&)>& on_progress = nullptr) const;
+
+  // Has a server read a view and its options from a file's bytes, a link or a record.
+  absl::StatusOr<v1::ReadLocationResponse> ReadLocation(
+      const v1::ReadLocationRequest& request, absl::Duration timeout = absl::InfiniteDuration(),
+      std::stop_token stop = {}) const;
+
+  // The same for a file on this machine. Of a large picture, it sends only the start.
+  absl::StatusOr<v1::ReadLocationResponse> ReadLocationFile(
+      const std::string& path, absl::Duration timeout = absl::InfiniteDuration(),
+      std::stop_token stop = {}) const;
 
   // Describes one of the servers.
   absl::StatusOr<v1::GetServerInfoResponse> GetServerInfo(

@@ -386,6 +386,14 @@ absl::StatusOr<v1::SurveyResponse> Connection::Survey(
   return absl::UnimplementedError("the server is too old to know surveys and auto. Upgrade it");
 }
 
+absl::StatusOr<v1::ReadLocationResponse> Connection::ReadLocation(
+    const v1::ReadLocationRequest& request, const CallLimits& limits) {
+  absl::StatusOr<v1::ReadLocationResponse> location =
+      channel_->Call(&v1::Renderer::Stub::ReadLocation, request, limits);
+  if (!absl::IsUnimplemented(location.status())) return location;
+  return absl::UnimplementedError("the server is too old to read locations. Upgrade it");
+}
+
 absl::StatusOr<v1::GetServerInfoResponse> Connection::GetServerInfo(const CallLimits& limits) {
   return channel_->Call(&v1::Renderer::Stub::GetServerInfo, v1::GetServerInfoRequest(), limits);
 }

@@ -46,6 +46,8 @@ class Connection {
   absl::StatusOr<v1::SurveyResponse> Survey(
       const v1::SurveyRequest& request,
       const std::function<void(const v1::SurveyProgress&)>& on_progress, const CallLimits& limits);
+  absl::StatusOr<v1::ReadLocationResponse> ReadLocation(const v1::ReadLocationRequest& request,
+                                                        const CallLimits& limits);
   absl::StatusOr<v1::GetServerInfoResponse> GetServerInfo(const CallLimits& limits);
 
   // Returns at once. `done` runs exactly once, on the connection's thread.

@@ -19,6 +19,7 @@
 #include "client/client.h"
 #include "client/frontend/output_file.h"
 #include "formats/formula.h"
+#include "formats/location/messages.h"
 #include "formats/location/text_formats.h"
 #include "formats/schema.h"
 #include "program/console.h"

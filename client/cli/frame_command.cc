@@ -13,6 +13,7 @@
 #include "client/cli/view_flags.h"
 #include "client/spread/split_frame.h"
 #include "formats/formula.h"
+#include "formats/location/messages.h"
 #include "formats/png/dpi_stamp.h"
 #include "formats/projection.h"
 #include "formats/schema.h"

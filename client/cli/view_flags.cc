@@ -13,8 +13,6 @@ namespace {
 
 using location::Location;
 
-constexpr Size kDefaultSize = {1920, 1080};
-
 absl::StatusOr<std::string> AsTyped(std::string_view text) { return std::string(text); }
 
 absl::StatusOr<uint32_t> ParseSide(std::string_view text) {
@@ -100,24 +98,6 @@ absl::StatusOr<Location> ResolveView(const ViewArguments& arguments) {
   if (resized || arguments.region) view->region = arguments.region;
   if (centred || resized || view->bounds || view->flip || view->region) view->tile.reset();
   return view;
-}
-
-v1::RenderFrameRequest FrameRequest(const Location& view, const v1::Options& options) {
-  v1::RenderFrameRequest request;
-  if (view.bounds) {
-    *request.mutable_bounds() = *view.bounds;
-  } else {
-    request.mutable_centre()->set_re(view.centre.re);
-    request.mutable_centre()->set_im(view.centre.im);
-    request.mutable_centre()->set_radius(view.centre.radius);
-  }
-  const Size size = view.size.value_or(kDefaultSize);
-  request.set_width(size.width);
-  request.set_height(size.height);
-  request.set_flip(view.flip);
-  if (view.region) *request.mutable_region() = *view.region;
-  *request.mutable_options() = options;
-  return request;
 }
 
 }  // namespace mandel::cli

@@ -38,8 +38,6 @@ Flag TileSizeFlag(v1::RenderTileRequest& tile);
 // is still exactly that tile.
 absl::StatusOr<location::Location> ResolveView(const ViewArguments& arguments);
 
-v1::RenderFrameRequest FrameRequest(const location::Location& view, const v1::Options& options);
-
 }  // namespace mandel::cli
 
 #endif  // MANDEL_CLIENT_CLI_VIEW_FLAGS_H_

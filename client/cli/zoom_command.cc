@@ -20,6 +20,7 @@
 #include "client/zoom/video.h"
 #include "client/zoom/zoom.h"
 #include "formats/auto_options.h"
+#include "formats/location/messages.h"
 #include "formats/projection.h"
 #include "formats/schema.h"
 #include "program/console.h"

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
@@ -13,11 +12,11 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "formats/location/kinds.h"
 #include "formats/location/plain_text.h"
 #include "formats/location/png_record.h"
 #include "formats/location/text_formats.h"
 #include "formats/png/chunks.h"
-#include "formats/samples/exr.h"
 #include "formats/webp/container.h"
 #include "program/status_macros.h"
 #include "program/text.h"
@@ -63,16 +62,6 @@ absl::StatusOr<Excerpt> ReadExcerpt(const std::string& path) {
   return excerpt;
 }
 
-absl::StatusOr<Location> ReadExr(std::string_view bytes) {
-  ASSIGN_OR_RETURN(const std::string record, ReadExrRecord(bytes));
-  return ReadRecord(record);
-}
-
-absl::StatusOr<Location> ReadWebp(std::string_view bytes) {
-  ASSIGN_OR_RETURN(const webp::Parts parts, webp::Split(bytes));
-  return parts.record.empty() ? NoRecordError() : ReadRecord(parts.record);
-}
-
 bool IsCutShort(const Excerpt& file) {
   if (!file.size) return false;
   if (const auto parts = webp::Split(file.head); parts.ok()) return *file.size < parts->file_bytes;
@@ -80,31 +69,12 @@ bool IsCutShort(const Excerpt& file) {
          !absl::StrContains(file.tail, png::MakeChunk("IEND", ""));
 }
 
-struct LocationKind {
-  std::string_view extension;
-  absl::StatusOr<Location> (*read)(std::string_view bytes);
-  std::string_view signature;  // If it has one, that counts for more than a file's name.
-};
-constexpr LocationKind kLocationKinds[] = {{".png", ReadPng, png::kSignature},
-                                           {".webp", ReadWebp, webp::kSignature},
-                                           {".exr", ReadExr, kExrSignature},
-                                           {".kfr", ReadKfr},
-                                           {".toml", ReadF3Toml}};
-
 absl::StatusOr<Location> ReadFile(const std::string& path) {
   ASSIGN_OR_RETURN(const Excerpt file, ReadExcerpt(path));
   if (IsCutShort(file)) return absl::DataLossError("it is cut short");
-  const auto* kind = std::ranges::find_if(kLocationKinds, [&](const LocationKind& any) {
-    return !any.signature.empty() && file.head.starts_with(any.signature);
-  });
-  if (kind == std::end(kLocationKinds)) {
-    kind = std::ranges::find_if(kLocationKinds, [&](const LocationKind& any) {
-      return absl::EndsWithIgnoreCase(path, any.extension);
-    });
-  }
-  if (kind == std::end(kLocationKinds)) {
-    return absl::InvalidArgumentError("it is not a .kfr, a .f3.toml, an .exr or a PNG or WebP");
-  }
+  const Kind* kind = KindOfPicture(file.head);
+  if (kind == nullptr) kind = KindOfName(path);
+  if (kind == nullptr) return UnknownKindError();
   ASSIGN_OR_RETURN(Location location, kind->read(file.head));
   location.file = {path, kind->extension};
   return location;
@@ -114,16 +84,10 @@ absl::Status CannotRead(std::string_view name, const absl::Status& cause) {
   return {cause.code(), absl::StrCat("cannot read ", name, ": ", cause.message())};
 }
 
-bool IsLink(const std::string& source) {
-  return (absl::StrContains(source, "://") ||
-          (absl::StrContains(source, '#') && absl::StrContains(source, '='))) &&
-         access(source.c_str(), F_OK) != 0;
-}
-
 }  // namespace
 
 absl::StatusOr<Location> LoadLocation(const std::string& source) {
-  const bool is_link = IsLink(source);
+  const bool is_link = LooksLikeLink(source) && access(source.c_str(), F_OK) != 0;
   const std::string name = is_link ? "the link" : text::Quote(source);
   absl::StatusOr<Location> location = is_link ? ReadLink(source) : ReadFile(source);
   if (!location.ok()) return CannotRead(name, location.status());

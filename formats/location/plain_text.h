@@ -13,6 +13,9 @@ namespace mandel::location {
 
 inline constexpr size_t kMaxTextBytes = 1 << 20;
 
+// Refuses more than kMaxTextBytes.
+absl::Status CheckSize(std::string_view bytes);
+
 // Returns the text with no byte-order mark, and with "\n" for every line end. Refuses bytes that
 // are blank, binary or more than kMaxTextBytes.
 absl::StatusOr<std::string> PlainText(std::string_view bytes);

@@ -10,6 +10,7 @@ cc_unit(
     ],
     deps = [
         "//formats",
+        "//formats/location",
         "//program:mutex",
         "//program:status_macros",
         "//proto:health_messages",

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "formats/auto_options.h"
+#include "formats/location/messages.h"
 #include "formats/schema.h"
 #include "server/rpc/call.h"
 #include "server/rpc/follow_call.h"
@@ -219,6 +220,25 @@ class FrameCall final : public Call {
   std::string_view unsent_;  // Of piece_.bytes.
 };
 
+class LocationCall final : public Call {
+ public:
+  using Call::Call;
+
+ private:
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): Prepare fixes the signature.
+  static absl::StatusOr<v1::ReadLocationResponse> Read(v1::ReadLocationRequest request,
+                                                       const PlanLimits&) {
+    return location::ReadAsMessage(request.data());
+  }
+
+  void Serve() override {
+    v1::ReadLocationRequest request;
+    if (!TakeRequest(request)) return;
+    Prepare(std::move(request), Lane::kFrame, Read,
+            [this](const v1::ReadLocationResponse& location) { Reply(location); });
+  }
+};
+
 class InfoCall final : public Call {
  public:
   using Call::Call;
@@ -247,6 +267,7 @@ std::unique_ptr<grpc::Service> NewRendererService(Service& service, OpenCalls& o
   add(std::type_identity<FollowSearchCall>(), "/mandel.v1.Renderer/FollowSearch", Route::kMinibrot);
   add(std::type_identity<SurveyCall>(), "/mandel.v1.Renderer/Survey", Route::kSurvey);
   add(std::type_identity<FollowSurveyCall>(), "/mandel.v1.Renderer/FollowSurvey", Route::kSurvey);
+  add(std::type_identity<LocationCall>(), "/mandel.v1.Renderer/ReadLocation", Route::kLocation);
   add(std::type_identity<InfoCall>(), "/mandel.v1.Renderer/GetServerInfo", Route::kInfo);
   return renderer;
 }

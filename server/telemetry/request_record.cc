@@ -1,5 +1,7 @@
 #include "server/telemetry/request_record.h"
 
+#include <algorithm>
+
 #include "absl/random/random.h"
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
@@ -23,8 +25,10 @@ void RequestRecord::NoteRender(const RenderReport& report) {
 }
 
 void RequestRecord::NoteReason(std::string_view message) {
-  // Clients' text enters a message only through FieldError, and after these words.
-  reason = absl::StripTrailingAsciiWhitespace(message.substr(0, message.find("; got ")));
+  // Clients' text enters a message only after FieldError's words, or as a location's fault.
+  const size_t end = std::min(message.find("; got "),
+                              route == Route::kLocation ? message.find(": ") : message.size());
+  reason = absl::StripTrailingAsciiWhitespace(message.substr(0, end));
 }
 
 std::string RequestRecord::id_text() const { return absl::StrCat(absl::Hex(id, absl::kZeroPad16)); }

@@ -22,6 +22,7 @@ enum class Route : uint8_t {
   kFrame,
   kMinibrot,
   kSurvey,
+  kLocation,
   kProgress,
   kInfo,
   kTileJson,
@@ -30,9 +31,9 @@ enum class Route : uint8_t {
   kMetrics,
   kOther
 };
-inline constexpr std::string_view kRouteNames[] = {"tile",     "frame",   "minibrot", "survey",
-                                                   "progress", "info",    "tilejson", "viewer",
-                                                   "probe",    "metrics", "other"};
+inline constexpr std::string_view kRouteNames[] = {"tile",     "frame",    "minibrot", "survey",
+                                                   "location", "progress", "info",     "tilejson",
+                                                   "viewer",   "probe",    "metrics",  "other"};
 
 inline std::string_view NameOf(Protocol protocol) {
   return kProtocolNames[static_cast<int>(protocol)];

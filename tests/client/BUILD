@@ -28,6 +28,26 @@ cc_test(
 )
 
 cc_test(
+    name = "files_test",
+    size = "small",
+    srcs = [
+        "location_test.cc",
+        "real_server.h",
+    ],
+    data = ["//server:mandel-server"],
+    tags = ["no-asan"],
+    deps = [
+        ":fake_server",
+        "//client",
+        "//tests/rig:process",
+        "//tests/rig:scratch_folder",
+        "//tests/rig:status_matchers",
+        "@conda//:absl",
+        "@conda//:gtest_main",
+    ],
+)
+
+cc_test(
     name = "mandel_load_test",
     size = "small",
     srcs = ["mandel_load_test.cc"],

@@ -34,6 +34,7 @@ def test_nothing_renders_without_the_token_and_the_log_holds_no_clients_text(
             partial(stub.RenderTile, pb.RenderTileRequest(x="0", y="0")),
             lambda metadata: list(stub.RenderFrame(frame, metadata=metadata)),
             partial(stub.FindMinibrot, pb.FindMinibrotRequest(**view)),
+            partial(stub.ReadLocation, pb.ReadLocationRequest(data=b"#re=0&im=1&radius=1")),
             partial(stub.GetServerInfo, pb.GetServerInfoRequest()),
         ]
 
