@@ -10,9 +10,12 @@ project(Mandel VERSION ${version} LANGUAGES C CXX)
 include(GNUInstallDirs)
 include(tools/cmake/MandelDependencies.cmake)
 
-# The library is every file directly in client/, and two small parts of program/.
-file(GLOB sources CONFIGURE_DEPENDS client/*.cc program/text.cc)
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" client/*.h program/mutex.h program/text.h)
+# The library is every file directly in client/, and a few small parts that it shares.
+set(parts client/* program/mutex program/status_macros program/text program/writing)
+list(TRANSFORM parts APPEND .cc OUTPUT_VARIABLE sources)
+list(TRANSFORM parts APPEND .h OUTPUT_VARIABLE headers)
+file(GLOB sources CONFIGURE_DEPENDS ${sources})
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${headers})
 
 # The headers are gathered here, so that the rest of the checkout stays off the include path.
 set(include_dir "${PROJECT_BINARY_DIR}/include")

@@ -1,5 +1,5 @@
 # Other projects build the library with dependencies of their own, as old as Debian 12's. So:
-# - CMakeLists.txt compiles every source directly in this folder, and program/text.cc;
+# - CMakeLists.txt compiles every source directly in this folder, and those of its deps, which it lists;
 # - it depends on gRPC, Protobuf and Abseil alone, through the labels in //bazel and never @conda;
 # - it passes no std::string_view to Abseil, whose string_view may be another type.
 
@@ -30,7 +30,9 @@ cc_unit(
         "//bazel:abseil",
         "//bazel:grpc",
         "//program:mutex",
+        "//program:status_macros",
         "//program:text",
+        "//program:writing",
         "//proto:renderer",
     ],
 )

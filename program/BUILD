@@ -12,6 +12,7 @@ APART = [
     "status_macros.*",
     "text.*",
     "version.*",
+    "writing.*",
 ]
 
 cc_unit(
@@ -29,6 +30,7 @@ cc_unit(
         ":status_macros",
         ":text",
         ":version",
+        ":writing",
         "@conda//:absl",
         "@conda//:cli11",
         "@conda//:openssl",
@@ -36,12 +38,11 @@ cc_unit(
 )
 
 cc_library(
-    name = "status_macros",
-    hdrs = ["status_macros.h"],
-    deps = ["@conda//:absl"],
+    name = "version",
+    hdrs = ["version.h"],
 )
 
-# These two are also part of the client library, so the rules in client/BUILD hold for them.
+# The rest are also part of the client library, so the rules in client/BUILD hold for them.
 cc_library(
     name = "mutex",
     hdrs = ["mutex.h"],
@@ -58,6 +59,16 @@ cc_library(
 )
 
 cc_library(
-    name = "version",
-    hdrs = ["version.h"],
+    name = "status_macros",
+    hdrs = ["status_macros.h"],
+    visibility = ["//:__subpackages__"],
+    deps = ["//bazel:abseil"],
+)
+
+cc_library(
+    name = "writing",
+    srcs = ["writing.cc"],
+    hdrs = ["writing.h"],
+    visibility = ["//:__subpackages__"],
+    deps = ["//bazel:abseil"],
 )

@@ -2,11 +2,11 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <system_error>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "program/text.h"
+#include "program/writing.h"
 
 namespace mandel::cli {
 
@@ -18,12 +18,6 @@ absl::Status Print(std::string_view text) {
 
 void Warn(std::string_view text) {
   absl::FPrintF(stderr, "%s: warning: %s\n", program_invocation_short_name, text);
-}
-
-// Not absl::ErrnoToStatus, some of whose codes would pass for a refused request.
-absl::Status WriteError(std::string_view name) {
-  const std::string reason = std::generic_category().message(errno);
-  return absl::UnknownError(absl::StrCat("cannot write ", name, ": ", reason));
 }
 
 std::string Explain(const absl::Status& status) {

@@ -16,9 +16,6 @@ absl::Status Print(std::string_view text);
 // Writes a line to standard error. `text` must be printable.
 void Warn(std::string_view text);
 
-// The error "cannot write NAME", with the reason that `errno` gives.
-absl::Status WriteError(std::string_view name);
-
 // One printable line for the failure `status`.
 std::string Explain(const absl::Status& status);
 

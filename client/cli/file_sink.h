@@ -7,7 +7,7 @@
 
 #include "client/cli/output_kind.h"
 #include "client/frame_sink.h"
-#include "client/frontend/output_file.h"
+#include "client/output_file.h"
 
 namespace mandel::cli {
 

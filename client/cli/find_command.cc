@@ -17,7 +17,7 @@
 #include "client/cli/steering.h"
 #include "client/cli/view_flags.h"
 #include "client/client.h"
-#include "client/frontend/output_file.h"
+#include "client/output_file.h"
 #include "formats/formula.h"
 #include "formats/location/messages.h"
 #include "formats/location/text_formats.h"

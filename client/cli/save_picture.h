@@ -10,7 +10,7 @@
 #include "absl/time/time.h"
 #include "client/cli/commands.h"
 #include "client/client.h"
-#include "client/frontend/output_file.h"
+#include "client/output_file.h"
 #include "mandel/v1/renderer.pb.h"
 
 namespace mandel::cli {

@@ -12,7 +12,6 @@ cc_unit(
         "//client:options",
         "//formats",
         "//program",
-        "//program:mutex",
         "//program:status_macros",
         "//program:text",
         "//proto:messages",

@@ -27,6 +27,7 @@ cc_unit(
         "//program",
         "//program:status_macros",
         "//program:text",
+        "//program:writing",
         "@conda//:absl",
         "@conda//:boost_url",
         "@conda//:isal",

@@ -13,12 +13,11 @@
 #include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "client/frontend/output_file.h"
 #include "client/tiles/tile_parts.h"
 #include "formats/location/png_record.h"
-#include "program/console.h"
 #include "program/status_macros.h"
 #include "program/text.h"
+#include "program/writing.h"
 
 namespace mandel::cli {
 namespace {

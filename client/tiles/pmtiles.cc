@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "absl/log/absl_check.h"
-#include "program/console.h"
 #include "program/status_macros.h"
 #include "program/text.h"
+#include "program/writing.h"
 
 namespace mandel::cli {
 namespace {

@@ -18,10 +18,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "client/frontend/output_file.h"
-#include "program/console.h"
 #include "program/status_macros.h"
 #include "program/text.h"
+#include "program/writing.h"
 
 // The bytes of page.html.
 extern "C" const char map_page_start[], map_page_end[];

@@ -12,10 +12,9 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
-#include "client/frontend/output_file.h"
-#include "program/console.h"
 #include "program/status_macros.h"
 #include "program/text.h"
+#include "program/writing.h"
 
 namespace mandel::cli {
 namespace {

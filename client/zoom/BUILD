@@ -19,6 +19,7 @@ cc_unit(
         "//program",
         "//program:status_macros",
         "//program:text",
+        "//program:writing",
         "@conda//:absl",
         "@conda//:isal",
         "@conda//:mpfr",

@@ -14,8 +14,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "client/frontend/output_file.h"
-#include "program/console.h"
+#include "program/writing.h"
 
 namespace mandel::cli {
 namespace {

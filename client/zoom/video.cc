@@ -15,8 +15,8 @@
 #include "absl/time/clock.h"
 #include "formats/png/encoder.h"
 #include "formats/record.h"
-#include "program/console.h"
 #include "program/status_macros.h"
+#include "program/writing.h"
 
 namespace mandel::cli {
 namespace {

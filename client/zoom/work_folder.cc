@@ -7,8 +7,8 @@
 #include <cerrno>
 #include <system_error>
 
-#include "program/console.h"
 #include "program/text.h"
+#include "program/writing.h"
 
 namespace mandel::cli {
 namespace {

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "client/frontend/output_file.h"
+#include "client/output_file.h"
 
 namespace mandel::cli {
 

@@ -32,6 +32,7 @@ cc_test(
     size = "small",
     srcs = [
         "location_test.cc",
+        "output_file_test.cc",
         "real_server.h",
     ],
     data = ["//server:mandel-server"],

@@ -1,79 +1,32 @@
-#include "client/frontend/output_file.h"
+#include "client/output_file.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
-#include <climits>
 #include <cstdint>
 #include <optional>
-#include <system_error>
 #include <utility>
 
 #include "absl/random/random.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "program/console.h"
 #include "program/status_macros.h"
 #include "program/text.h"
+#include "program/writing.h"
 
-namespace mandel::cli {
+namespace mandel {
 namespace {
 
 namespace fs = std::filesystem;
+using cli::WriteError;
 
-// Returns false at the deadline.
-bool AwaitRoom(int fd, absl::Time deadline) {
-  pollfd output = {fd, POLLOUT};
-  do {
-    const absl::Duration left =
-        std::clamp(deadline - absl::Now(), absl::ZeroDuration(), absl::Hours(1));
-    if (poll(&output, 1, static_cast<int>(absl::ToInt64Milliseconds(left))) > 0) return true;
-  } while (absl::Now() < deadline);
-  errno = ETIMEDOUT;
-  return false;
-}
-
-absl::Status Unread(std::string_view name) {
+absl::Status Unread(const std::string& name) {
   return absl::DeadlineExceededError(absl::StrCat(name, " was not read within --timeout"));
 }
 
 }  // namespace
-
-std::optional<fs::path> FollowLinks(fs::path path) {
-  constexpr int kMaxLinks = 40;  // As in Linux.
-  std::error_code error;
-  for (int i = 0; i < kMaxLinks; ++i) {
-    const fs::path target = fs::read_symlink(path, error);
-    if (error) return path;
-    const fs::path folder = fs::canonical(path.parent_path() / ".", error);
-    if (folder.native().starts_with("/proc/")) break;
-    path = folder / target;
-  }
-  return std::nullopt;
-}
-
-absl::Status WriteErrorIf(const std::error_code& error, std::string_view name) {
-  errno = error.value();
-  return error ? WriteError(name) : absl::OkStatus();
-}
-
-bool WriteAll(int fd, std::string_view bytes, absl::Time deadline) {
-  // A pipe that has room takes so much without blocking. Its flags are not ours to change.
-  const bool may_stall = deadline != absl::InfiniteFuture() && lseek(fd, 0, SEEK_CUR) < 0;
-  const size_t most = may_stall ? PIPE_BUF : bytes.size();
-  while (!bytes.empty()) {
-    if (!AwaitRoom(fd, deadline)) return false;
-    const ssize_t written = write(fd, bytes.data(), std::min(bytes.size(), most));
-    if (written < 0 && (errno == EINTR || errno == EAGAIN)) continue;
-    if (written < 0) return false;
-    bytes.remove_prefix(written);
-  }
-  return true;
-}
 
 absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Open(const std::string& path,
                                                              const std::stop_token& stop,
@@ -107,7 +60,7 @@ absl::Status OutputFile::OpenPath(const fs::path& path, std::string_view tag) {
   const bool exists = stat(path.c_str(), &earlier) == 0;
   if (!exists && errno != ENOENT) return WriteError(name_);
 
-  const std::optional<fs::path> destination = FollowLinks(path);
+  const std::optional<fs::path> destination = cli::FollowLinks(path);
   if (!destination || (exists && !S_ISREG(earlier.st_mode))) {
     return OpenInPlace(path, earlier.st_mode);
   }
@@ -137,7 +90,7 @@ absl::Status OutputFile::OpenInPlace(const fs::path& path, mode_t type) {
 absl::Status OutputFile::OpenHiddenFile(std::string_view tag) {
   const auto unique = absl::Uniform<uint64_t>(absl::BitGen());
   const fs::path hidden =
-      destination_.parent_path() / absl::StrCat(tag, absl::Hex(unique), ".part");
+      destination_.parent_path() / absl::StrCat(std::string(tag), absl::Hex(unique), ".part");
   const Lock lock(mutex_);
   if (discarded_) return absl::CancelledError("interrupted");
   fd_ = open(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
@@ -147,12 +100,16 @@ absl::Status OutputFile::OpenHiddenFile(std::string_view tag) {
 }
 
 absl::Status OutputFile::Write(std::string_view bytes) {
-  if (WriteAll(fd_, bytes, deadline_)) return absl::OkStatus();
+  if (cli::WriteAll(fd_, bytes, deadline_)) return absl::OkStatus();
   return errno == ETIMEDOUT ? Unread(name_) : WriteError(name_);
 }
 
 absl::Status OutputFile::WriteAt(std::string_view bytes, uint64_t offset) {
   return lseek(fd_, static_cast<off_t>(offset), SEEK_SET) < 0 ? WriteError(name_) : Write(bytes);
+}
+
+FrameSink OutputFile::Sink() {
+  return {.on_data = [this](std::string_view bytes) { return Write(bytes); }};
 }
 
 absl::Status OutputFile::Commit() {
@@ -176,4 +133,4 @@ void OutputFile::Discard() {
   hidden_.clear();
 }
 
-}  // namespace mandel::cli
+}  // namespace mandel

@@ -1,4 +1,4 @@
-// Where a picture is written. A file appears whole or not at all: its bytes go to a hidden file
+// Saves a file atomically. A file appears whole or not at all: its bytes go to a hidden file
 // beside it, which Commit renames. An earlier file of that name keeps its contents until then, and
 // lends its permissions. A symbolic link is followed, and stays a link.
 //
@@ -7,8 +7,8 @@
 //
 // Use an OutputFile from one thread. Its stop token may be triggered from any.
 
-#ifndef MANDEL_CLIENT_FRONTEND_OUTPUT_FILE_H_
-#define MANDEL_CLIENT_FRONTEND_OUTPUT_FILE_H_
+#ifndef MANDEL_CLIENT_OUTPUT_FILE_H_
+#define MANDEL_CLIENT_OUTPUT_FILE_H_
 
 #include <sys/types.h>
 
@@ -16,28 +16,16 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
-#include <system_error>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "client/frame_sink.h"
 #include "program/mutex.h"
 
-namespace mandel::cli {
-
-// Returns the name at the end of `path`'s links, which need not exist. Returns nothing if they lead
-// through /proc, as /dev/stdout does: such a link stands for an open file, not for a name.
-std::optional<std::filesystem::path> FollowLinks(std::filesystem::path path);
-
-// WriteError for an error of std::filesystem, or OK if there was none.
-absl::Status WriteErrorIf(const std::error_code& error, std::string_view name);
-
-// Returns false, with errno set, unless all the bytes are written. That is ETIMEDOUT if a reader
-// has not taken them by the deadline.
-bool WriteAll(int fd, std::string_view bytes, absl::Time deadline = absl::InfiniteFuture());
+namespace mandel {
 
 class OutputFile {
  public:
@@ -54,6 +42,9 @@ class OutputFile {
   absl::Status Write(std::string_view bytes);
   // For a format whose parts do not come in order. It fails for a pipe.
   absl::Status WriteAt(std::string_view bytes, uint64_t offset);
+
+  // A sink that calls Write. The file must outlive it.
+  FrameSink Sink();
 
   // For a child process to write to instead.
   int descriptor() const { return fd_; }
@@ -81,6 +72,6 @@ class OutputFile {
   std::stop_callback<std::function<void()>> discard_on_stop_;
 };
 
-}  // namespace mandel::cli
+}  // namespace mandel
 
-#endif  // MANDEL_CLIENT_FRONTEND_OUTPUT_FILE_H_
+#endif  // MANDEL_CLIENT_OUTPUT_FILE_H_
