@@ -11,7 +11,8 @@ include(GNUInstallDirs)
 include(tools/cmake/MandelDependencies.cmake)
 
 # The library is every file directly in client/, and a few small parts that it shares.
-set(parts client/* program/mutex program/status_macros program/text program/writing)
+set(parts client/* formats/projection formats/proto_fields formats/png/chunks formats/png/joiner
+          formats/png/tail program/mutex program/status_macros program/text program/writing)
 list(TRANSFORM parts APPEND .cc OUTPUT_VARIABLE sources)
 list(TRANSFORM parts APPEND .h OUTPUT_VARIABLE headers)
 file(GLOB sources CONFIGURE_DEPENDS ${sources})

@@ -29,6 +29,8 @@ cc_unit(
         ":options",
         "//bazel:abseil",
         "//bazel:grpc",
+        "//formats:portable",
+        "//formats/png:joiner",
         "//program:mutex",
         "//program:status_macros",
         "//program:text",

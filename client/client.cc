@@ -9,6 +9,7 @@
 #include "client/connection.h"
 #include "client/credentials.h"
 #include "client/location_file.h"
+#include "client/split_frame.h"
 #include "client/target.h"
 #include "client/tile_queue.h"
 #include "program/text.h"
@@ -66,8 +67,9 @@ struct ResultSlot {
 
 struct Client::Shared {
   Shared(const Target& target, const Options& options)
-      : connection(target, options), queue(connection, options.max_in_flight) {}
+      : server(options.server), connection(target, options), queue(connection, options.max_in_flight) {}
 
+  const std::string server;
   Connection connection;
   TileQueue queue;
 };
@@ -129,6 +131,13 @@ absl::StatusOr<v1::RenderInfo> Client::RenderFrame(const v1::RenderFrameRequest&
                                                    std::stop_token stop) const {
   if (absl::Status status = CheckText(request); !status.ok()) return status;
   return shared_->connection.RenderFrame(request, sink, {absl::Now() + timeout, std::move(stop)});
+}
+
+absl::StatusOr<v1::RenderInfo> Client::RenderSplitFrame(const v1::RenderFrameRequest& request,
+    const FrameSink& sink, absl::Duration timeout, const std::stop_token& stop, const SplitOptions& split) const {
+  if (split.replicas < 0) return absl::InvalidArgumentError("replicas must not be negative");
+  Servers servers(*this, {shared_->server, timeout, split.wait, split.on_wait, split.replicas});
+  return RenderInStrips(servers, request, sink, stop);
 }
 
 absl::StatusOr<v1::FindMinibrotResponse> Client::FindMinibrot(

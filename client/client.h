@@ -88,6 +88,14 @@ class Client {
                                              absl::Duration timeout = absl::InfiniteDuration(),
                                              std::stop_token stop = {}) const;
 
+  // The same pixels and record, from strips that all the servers share. A strip that is lost is
+  // rendered again. The sink's on_progress and on_reference run on other threads, one at a time.
+  absl::StatusOr<v1::RenderInfo> RenderSplitFrame(const v1::RenderFrameRequest& request,
+                                                  const FrameSink& sink,
+                                                  absl::Duration timeout = absl::InfiniteDuration(),
+                                                  const std::stop_token& stop = {},
+                                                  const SplitOptions& split = {}) const;
+
   // NOT_FOUND if no copy of the set has its centre there.
   absl::StatusOr<v1::FindMinibrotResponse> FindMinibrot(
       const v1::FindMinibrotRequest& request, absl::Duration timeout = absl::InfiniteDuration(),

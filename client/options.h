@@ -35,6 +35,17 @@ struct TlsOptions {
   bool in_use() const { return enabled || !(ca_file + cert_file + key_file + server_name).empty(); }
 };
 
+// For Client::RenderSplitFrame.
+struct SplitOptions {
+  // How many servers there are. 0 counts the addresses of ClientOptions::server, which is too few
+  // behind a proxy.
+  int replicas = 0;
+  // How long they may all be away, once one has answered.
+  absl::Duration wait = absl::ZeroDuration();
+  // If set, it hears once of each such absence, on any thread.
+  std::function<void()> on_wait;
+};
+
 struct ClientOptions {
   // One HOST:PORT, or a comma-separated list of IP:PORT. IPv6 addresses go in brackets. The port
   // defaults to 50051. Calls go in turn to each healthy address of the name or list.

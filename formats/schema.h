@@ -4,7 +4,6 @@
 #ifndef MANDEL_FORMATS_SCHEMA_H_
 #define MANDEL_FORMATS_SCHEMA_H_
 
-#include <algorithm>
 #include <cstdint>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
@@ -12,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "formats/proto_fields.h"  // IWYU pragma: export
 #include "mandel/v1/renderer.pb.h"
 
 namespace mandel::schema {
@@ -24,20 +24,6 @@ using Message = google::protobuf::Message;
 uint64_t GetWhole(const Message& message, const Field& field);
 // The value must fit the field or its twin.
 void SetWhole(Message& message, const Field& field, uint64_t value);
-
-// The same, for any message with a field `iterations`.
-uint64_t IterationsOf(const auto& message) {
-  return message.has_iterations64() ? message.iterations64() : message.iterations();
-}
-void SetIterations(auto& message, uint64_t iterations) {
-  message.set_iterations(static_cast<uint32_t>(std::min<uint64_t>(iterations, UINT32_MAX)));
-  iterations > UINT32_MAX ? message.set_iterations64(iterations) : message.clear_iterations64();
-}
-
-// Whether it is numbers, and not a picture with a palette.
-inline bool IsRaw(v1::Format format) {
-  return format == v1::FORMAT_COUNTS || format == v1::FORMAT_SAMPLES;
-}
 
 // Those of v1::Options, in order.
 const std::vector<const Field*>& OptionFields();

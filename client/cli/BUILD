@@ -7,7 +7,6 @@ cc_unit(
     deps = [
         "//client",
         "//client/frontend",
-        "//client/spread",
         "//client/tiles",
         "//client/zoom",
         "//formats",

@@ -11,7 +11,7 @@
 #include "client/cli/save_picture.h"
 #include "client/cli/tuning.h"
 #include "client/cli/view_flags.h"
-#include "client/spread/split_frame.h"
+#include "client/split_frame.h"
 #include "formats/formula.h"
 #include "formats/location/messages.h"
 #include "formats/png/dpi_stamp.h"

@@ -5,7 +5,7 @@
 
 #include "absl/time/time.h"
 #include "client/cli/commands.h"
-#include "client/spread/servers.h"
+#include "client/servers.h"
 #include "program/command_line.h"
 
 namespace mandel::cli {

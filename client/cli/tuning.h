@@ -5,7 +5,7 @@
 #define MANDEL_CLIENT_CLI_TUNING_H_
 
 #include "absl/status/status.h"
-#include "client/spread/servers.h"
+#include "client/servers.h"
 #include "mandel/v1/renderer.pb.h"
 
 namespace mandel::cli {

@@ -17,7 +17,6 @@ cc_unit(
         ":map_page",
         "//client",
         "//client/frontend",
-        "//client/spread",
         "//formats",
         "//formats/location",
         "//formats/png",

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/client.h"
-#include "client/spread/replicas.h"
+#include "client/replicas.h"
 #include "client/tiles/root.h"
 #include "program/status_macros.h"
 

@@ -1,7 +1,6 @@
 #include "client/tiles/tile_parts.h"
 
 #include "absl/strings/str_cat.h"
-#include "formats/location/png_record.h"
 #include "formats/png/chunks.h"
 #include "formats/webp/container.h"
 
@@ -13,8 +12,8 @@ absl::StatusOr<TileParts> SplitTile(std::string_view file) {
   }
   if (std::string_view rest = file; png::TakeSignature(rest).ok()) {
     for (auto chunk = png::TakeChunk(rest); chunk.ok(); chunk = png::TakeChunk(rest)) {
-      if (chunk->type != "tEXt" || !chunk->data.starts_with(location::kRecordKeyword)) continue;
-      return TileParts{chunk->data.substr(location::kRecordKeyword.size()),
+      if (chunk->type != "tEXt" || !chunk->data.starts_with(png::kRecordKeyword)) continue;
+      return TileParts{chunk->data.substr(png::kRecordKeyword.size()),
                        absl::StrCat(file.substr(0, chunk->bytes.data() - file.data()), rest)};
     }
   }

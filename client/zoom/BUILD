@@ -10,7 +10,6 @@ cc_unit(
     deps = [
         "//client",
         "//client/frontend",
-        "//client/spread",
         "//formats",
         "//formats/location",
         "//formats/png",

@@ -8,7 +8,7 @@
 #include <new>
 #include <utility>
 
-#include "client/spread/in_order.h"
+#include "client/frontend/every_core.h"
 #include "formats/png/decoder.h"
 #include "program/status_macros.h"
 

@@ -5,8 +5,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "client/spread/batch.h"
-#include "client/spread/in_order.h"
+#include "client/batch.h"
+#include "client/frontend/every_core.h"
+#include "client/in_order.h"
 #include "client/zoom/map_layout.h"
 #include "client/zoom/map_window.h"
 #include "formats/location/png_record.h"

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
-#include "client/spread/servers.h"
+#include "client/servers.h"
 #include "client/zoom/film.h"
 #include "client/zoom/reel.h"
 

@@ -134,8 +134,8 @@ absl::StatusOr<Location> ReadPng(std::string_view bytes) {
     const absl::StatusOr<png::Chunk> chunk = png::TakeChunk(bytes);
     if (!chunk.ok() && (past_head || only_head)) break;
     if (!chunk.ok()) return chunk.status();
-    if (chunk->type == "tEXt" && chunk->data.starts_with(kRecordKeyword)) {
-      return ReadRecord(chunk->data.substr(kRecordKeyword.size()));
+    if (chunk->type == "tEXt" && chunk->data.starts_with(png::kRecordKeyword)) {
+      return ReadRecord(chunk->data.substr(png::kRecordKeyword.size()));
     }
     past_head = past_head || chunk->type == "IDAT";
   }
@@ -169,19 +169,6 @@ absl::StatusOr<Location> ReadRecord(std::string_view json) {
                                                    ", which this program does not know"));
   }
   return fields.Finish(std::move(location));
-}
-
-absl::StatusOr<std::string> WithRegion(std::string_view json,
-                                       const std::optional<v1::Region>& region) {
-  ASSIGN_OR_RETURN(Json record, ParseJson(json));
-  Json& frame = record["frame"];
-  if (!frame.is_object()) return absl::InvalidArgumentError("its record is not that of a frame");
-  if (region) {
-    frame["region"] = schema::ToJson(*region);
-  } else {
-    frame.erase("region");
-  }
-  return record.dump();
 }
 
 }  // namespace mandel::location

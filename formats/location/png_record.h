@@ -4,8 +4,6 @@
 #define MANDEL_FORMATS_LOCATION_PNG_RECORD_H_
 
 #include <cstddef>
-#include <optional>
-#include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -16,9 +14,6 @@ namespace mandel::location {
 // The longest record ends well within this much of its file.
 inline constexpr size_t kPngHeadBytes = 2 << 20;
 
-// How the data of the tEXt chunk with the record begins.
-inline constexpr std::string_view kRecordKeyword("mandel\0", 7);
-
 // Takes a file, or as much of its start as holds the record.
 absl::StatusOr<Location> ReadPng(std::string_view bytes);
 
@@ -27,10 +22,6 @@ absl::Status NoRecordError();
 
 // Takes the JSON alone.
 absl::StatusOr<Location> ReadRecord(std::string_view json);
-
-// The record that a server would write for another region of the same frame, or for all of it.
-absl::StatusOr<std::string> WithRegion(std::string_view json,
-                                       const std::optional<v1::Region>& region);
 
 }  // namespace mandel::location
 

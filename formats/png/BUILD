@@ -9,10 +9,10 @@ cc_unit(
     # Vectorises the row filter.
     copts = ["-fvect-cost-model=dynamic"],
     deps = [
+        ":chunks",
         "@conda//:absl",
         "@conda//:isal",
         "@conda//:png",
-        "@conda//:zlib",
     ],
 )
 
@@ -20,21 +20,33 @@ cc_unit(
 cc_unit(
     name = "png",
     srcs = [
-        "chunks.cc",
         "decoder.cc",
         "dpi_stamp.cc",
     ],
     hdrs = [
-        "chunks.h",
         "decoder.h",
         "dpi_stamp.h",
     ],
     cold = True,
     deps = [
+        ":chunks",
         "@conda//:absl",
-        "@conda//:isal",
         "@conda//:png",
     ],
+)
+
+# These two are also part of the client library, so the rules in client/BUILD hold for them.
+cc_unit(
+    name = "chunks",
+    srcs = [
+        "chunks.cc",
+        "tail.cc",
+    ],
+    hdrs = [
+        "chunks.h",
+        "tail.h",
+    ],
+    deps = ["//bazel:abseil"],
 )
 
 cc_unit(
@@ -42,11 +54,10 @@ cc_unit(
     srcs = ["joiner.cc"],
     hdrs = ["joiner.h"],
     cold = True,
+    visibility = ["//:__subpackages__"],
     deps = [
-        ":encoder",
-        ":png",
-        "//formats/location",
-        "@conda//:absl",
-        "@conda//:png",
+        ":chunks",
+        "//bazel:abseil",
+        "//proto:messages",
     ],
 )

@@ -14,6 +14,9 @@ namespace mandel::png {
 
 inline constexpr std::string_view kSignature = "\x89PNG\r\n\x1a\n";
 
+// How the data of the tEXt chunk with the record begins.
+inline constexpr std::string_view kRecordKeyword("mandel\0", 7);
+
 struct Chunk {
   std::string_view type;
   std::string_view data;
@@ -23,6 +26,8 @@ struct Chunk {
 // Each removes what it reads from the front of `bytes`.
 absl::Status TakeSignature(std::string_view& bytes);
 absl::StatusOr<Chunk> TakeChunk(std::string_view& bytes);
+// Much faster, for a chunk that is passed on with its checksum.
+absl::StatusOr<Chunk> TakeUncheckedChunk(std::string_view& bytes);
 
 std::string MakeChunk(std::string_view type, std::string_view data);
 

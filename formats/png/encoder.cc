@@ -2,7 +2,6 @@
 
 #include <isa-l/igzip_lib.h>
 #include <png.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <functional>
@@ -32,7 +31,7 @@ class Writer {
   png_structp png() const { return png_; }
   png_infop info() const { return info_; }
 
-  // png_write_end refuses rows that libpng did not compress, so IDAT and IEND are written this way.
+  // png_write_end refuses rows that libpng did not compress, so IDAT is written this way.
   void Chunk(const char* name, std::span<const uint8_t> data) {
     png_write_chunk(png_, reinterpret_cast<png_const_bytep>(name), data.data(), data.size());
   }
@@ -133,20 +132,6 @@ PngBand EncodePngBand(std::span<const uint8_t> rows, size_t row_bytes, std::stri
   band.bytes.reserve(band.bytes.size() + deflated.size() + 64);
   Writer(band.bytes).Chunk("IDAT", deflated);
   return band;
-}
-
-void PngTail::Add(const PngBand& band) {
-  adler_ = adler32_combine(adler_, band.adler, static_cast<z_off_t>(band.length));
-}
-
-std::string PngTail::Bytes() const {
-  uint8_t end[6] = {0x03, 0x00};  // An empty final block, and then the checksum.
-  png_save_uint_32(end + 2, adler_);
-  std::string bytes;
-  Writer writer(bytes);
-  writer.Chunk("IDAT", end);
-  writer.Chunk("IEND", {});
-  return bytes;
 }
 
 std::string EncodePng(const PngImage& image, std::span<const uint8_t> pixels) {

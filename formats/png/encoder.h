@@ -2,7 +2,7 @@
 //
 //   PngHead(image) + EncodePngBand(...).bytes for each band, top to bottom + PngTail::Bytes()
 //
-// libpng writes the file's structure, and ISA-L deflates. All functions are thread-safe.
+// libpng writes the head and the bands' chunks, and ISA-L deflates. All functions are thread-safe.
 
 #ifndef MANDEL_FORMATS_PNG_ENCODER_H_
 #define MANDEL_FORMATS_PNG_ENCODER_H_
@@ -12,6 +12,8 @@
 #include <span>
 #include <string>
 #include <string_view>
+
+#include "formats/png/tail.h"
 
 namespace mandel {
 
@@ -25,13 +27,6 @@ struct PngImage {
   int bit_depth = 8;  // Or 16, for RGB.
 };
 
-struct PngBand {
-  std::string bytes;
-  // The Adler-32 and the length of what was deflated.
-  uint32_t adler = 1;
-  size_t length = 0;
-};
-
 std::string PngHead(const PngImage& image);
 
 // Compresses whole rows, packed tightly. It needs nothing from other bands. The band's bytes
@@ -40,18 +35,6 @@ PngBand EncodePngBand(std::span<const uint8_t> rows, size_t row_bytes, std::stri
 
 // A whole file of RGB at once.
 std::string EncodePng(const PngImage& image, std::span<const uint8_t> pixels);
-
-// The end of a file, which sums up its bands. Not thread-safe.
-class PngTail {
- public:
-  // Call once for each band, in order.
-  void Add(const PngBand& band);
-
-  std::string Bytes() const;
-
- private:
-  uint32_t adler_ = 1;
-};
 
 }  // namespace mandel
 

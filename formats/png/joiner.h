@@ -11,11 +11,15 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "formats/location/location.h"
 #include "formats/png/chunks.h"
-#include "formats/png/encoder.h"
+#include "formats/png/tail.h"
+#include "mandel/v1/renderer.pb.h"
 
-namespace mandel::cli {
+namespace mandel {
+
+// The record that a server would write for another region of the same frame, or for all of it.
+absl::StatusOr<std::string> WithRegion(std::string_view json,
+                                       const std::optional<v1::Region>& region);
 
 class PngJoiner {
  public:
@@ -37,6 +41,6 @@ class PngJoiner {
   PngTail tail_;
 };
 
-}  // namespace mandel::cli
+}  // namespace mandel
 
 #endif  // MANDEL_FORMATS_PNG_JOINER_H_

@@ -28,18 +28,20 @@ cc_test(
 )
 
 cc_test(
-    name = "files_test",
+    name = "pictures_test",
     size = "small",
     srcs = [
         "location_test.cc",
         "output_file_test.cc",
         "real_server.h",
+        "split_frame_test.cc",
     ],
     data = ["//server:mandel-server"],
     tags = ["no-asan"],
     deps = [
         ":fake_server",
         "//client",
+        "//tests/oracle:picture",
         "//tests/rig:process",
         "//tests/rig:scratch_folder",
         "//tests/rig:status_matchers",

@@ -53,7 +53,7 @@ cc_test(
     deps = [
         ":relay",
         ":rig",
-        "//client/spread",
+        "//client",
         "//client/zoom",
         "//formats",
         "//formats/location",

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "client/spread/in_order.h"
-#include "client/spread/replicas.h"
+#include "client/in_order.h"
+#include "client/replicas.h"
 #include "gmock/gmock.h"
 #include "tests/commands/relay.h"
 #include "tests/commands/rig.h"
@@ -31,7 +31,7 @@ TEST(InOrderTest, FillsItsWindowBehindASlowItemAndNoMore) {
     EXPECT_EQ(item, std::to_string(taken++));
     return absl::OkStatus();
   };
-  EXPECT_EQ(cli::RunInOrder(200, {.workers = 3, .window = kWindow}, make, take), absl::OkStatus());
+  EXPECT_EQ(RunInOrder(200, {.workers = 3, .window = kWindow}, make, take), absl::OkStatus());
   EXPECT_EQ(taken, 200);
 }
 
@@ -44,14 +44,14 @@ TEST(InOrderTest, TheFirstErrorStopsTheRestAndIsTheResult) {
     return absl::CancelledError();
   };
   const auto take = [](const std::string&) { return absl::OkStatus(); };
-  EXPECT_EQ(cli::RunInOrder(9, {.workers = 3, .window = 3}, make, take),
+  EXPECT_EQ(RunInOrder(9, {.workers = 3, .window = 3}, make, take),
             absl::InternalError("first"));
 }
 
 TEST(ReplicasTest, AListCountsItsAddressesAndAHostCountsOnce) {
-  EXPECT_EQ(cli::CountReplicas("127.0.0.1:1, 127.0.0.1:2,[::1]:3"), 3);
-  EXPECT_EQ(cli::CountReplicas("127.0.0.1:1"), 1);
-  EXPECT_EQ(cli::CountReplicas("localhost:1"), 1);
+  EXPECT_EQ(CountReplicas("127.0.0.1:1, 127.0.0.1:2,[::1]:3"), 3);
+  EXPECT_EQ(CountReplicas("127.0.0.1:1"), 1);
+  EXPECT_EQ(CountReplicas("localhost:1"), 1);
 }
 
 class SplitTest : public CommandTest {

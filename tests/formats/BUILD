@@ -13,6 +13,7 @@ cc_test(
         "//formats/location",
         "//formats/png",
         "//formats/png:encoder",
+        "//formats/png:joiner",
         "//kernels/exact",
         "//tests/oracle:picture",
         "//tests/rig:scratch_folder",

@@ -14,6 +14,7 @@
 #include "formats/location/text_formats.h"
 #include "formats/png/chunks.h"
 #include "formats/png/dpi_stamp.h"
+#include "formats/png/joiner.h"
 #include "formats/schema.h"
 #include "gmock/gmock.h"
 #include "tests/rig/scratch_folder.h"

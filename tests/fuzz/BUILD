@@ -108,6 +108,7 @@ fuzz_subject(
         ":reading",
         "//formats/location",
         "//formats/png",
+        "//formats/png:joiner",
         "//server/http",
         "//server/plan",
         "//tests/rig:specs",

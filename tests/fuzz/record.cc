@@ -2,6 +2,7 @@
 
 #include "formats/location/png_record.h"
 #include "formats/png/chunks.h"
+#include "formats/png/joiner.h"
 #include "program/status_macros.h"
 #include "server/http/specs.h"
 #include "server/http/target.h"
@@ -17,7 +18,7 @@ using location::Location;
 // A file up to the end of its record.
 std::string HeadOf(std::string_view record) {
   return absl::StrCat(png::kSignature, png::MakeChunk("IHDR", std::string(13, '\1')),
-                      png::MakeChunk("tEXt", absl::StrCat(location::kRecordKeyword, record)));
+                      png::MakeChunk("tEXt", absl::StrCat(png::kRecordKeyword, record)));
 }
 
 std::string QueryOf(const Location& place) {
@@ -67,7 +68,7 @@ absl::Status CheckReopening(const std::string& record) {
   reopened->region->set_height(1);
   const absl::StatusOr<Plan> corner = PlanOf(*reopened);
   REQUIRE(corner.ok());
-  REQUIRE(location::WithRegion(record, reopened->region).value_or("") == corner->record);
+  REQUIRE(WithRegion(record, reopened->region).value_or("") == corner->record);
   return absl::OkStatus();
 }
 
@@ -80,7 +81,7 @@ absl::StatusOr<Verdict> Check(std::string_view input) {
     REQUIRE(Describe(location::ReadRecord(input)) == Describe(reading));
     const size_t cut = std::hash<std::string_view>()(input) % file.size();
     REQUIRE(absl::IsDataLoss(location::ReadPng(file.substr(0, cut)).status()));
-    const absl::Status edited = location::WithRegion(input, std::nullopt).status();
+    const absl::Status edited = WithRegion(input, std::nullopt).status();
     if (!edited.ok()) RETURN_IF_ERROR(CheckComplaint(edited).status());
   }
   if (!reading.ok()) return verdict;

@@ -1,7 +1,7 @@
 // The servers of a long piece of work, which outlasts their restarts. Thread-safe.
 
-#ifndef MANDEL_CLIENT_SPREAD_SERVERS_H_
-#define MANDEL_CLIENT_SPREAD_SERVERS_H_
+#ifndef MANDEL_CLIENT_SERVERS_H_
+#define MANDEL_CLIENT_SERVERS_H_
 
 #include <functional>
 #include <optional>
@@ -14,7 +14,7 @@
 #include "client/client.h"
 #include "program/mutex.h"
 
-namespace mandel::cli {
+namespace mandel {
 
 class Servers {
  public:
@@ -25,6 +25,7 @@ class Servers {
     absl::Duration wait = absl::ZeroDuration();
     // Hears once of each absence, on any thread.
     std::function<void()> on_wait;
+    int replicas = 0;  // 0 to count them in `address`.
   };
 
   Servers(Client client, Options options)
@@ -53,6 +54,6 @@ class Servers {
   std::optional<absl::Time> end_of_wait_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
 };
 
-}  // namespace mandel::cli
+}  // namespace mandel
 
-#endif  // MANDEL_CLIENT_SPREAD_SERVERS_H_
+#endif  // MANDEL_CLIENT_SERVERS_H_

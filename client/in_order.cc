@@ -1,7 +1,6 @@
-#include "client/spread/in_order.h"
+#include "client/in_order.h"
 
 #include <algorithm>
-#include <atomic>
 #include <condition_variable>
 #include <map>
 #include <optional>
@@ -11,7 +10,7 @@
 
 #include "program/mutex.h"
 
-namespace mandel::cli {
+namespace mandel {
 namespace {
 
 // What the threads of one RunInOrder share. Thread-safe.
@@ -90,8 +89,10 @@ Pipeline Pipeline::For(int replicas) {
 absl::Status RunInOrder(
     int count, const Pipeline& pipeline,
     absl::FunctionRef<absl::StatusOr<std::string>(int index, const std::stop_token& stop)> make,
-    absl::FunctionRef<absl::Status(const std::string& item)> take) {
+    absl::FunctionRef<absl::Status(const std::string& item)> take, const std::stop_token& cancel) {
   Window window(count, pipeline.window);
+  const std::stop_callback on_cancel(
+      cancel, [&window] { window.Fail(absl::CancelledError("the call was cancelled")); });
   std::vector<std::jthread> workers(std::min({pipeline.workers, pipeline.window, count}));
   for (std::jthread& worker : workers) {
     worker = std::jthread([&] {
@@ -107,15 +108,4 @@ absl::Status RunInOrder(
   return window.status();
 }
 
-void OnEveryCore(int count, absl::FunctionRef<void(int index)> work) {
-  std::atomic<int> next = 0;
-  const auto share = [&] {
-    for (int index = next++; index < count; index = next++) work(index);
-  };
-  const int cores = std::min(static_cast<int>(std::thread::hardware_concurrency()), count);
-  std::vector<std::jthread> others;
-  for (int core = 1; core < cores; ++core) others.emplace_back(share);
-  share();
-}
-
-}  // namespace mandel::cli
+}  // namespace mandel

@@ -2,8 +2,8 @@
 // lost frame again, sums up the progress, and refuses a frame that does not match the others.
 // Thread-safe.
 
-#ifndef MANDEL_CLIENT_SPREAD_BATCH_H_
-#define MANDEL_CLIENT_SPREAD_BATCH_H_
+#ifndef MANDEL_CLIENT_BATCH_H_
+#define MANDEL_CLIENT_BATCH_H_
 
 #include <condition_variable>
 #include <cstdint>
@@ -13,10 +13,10 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "client/spread/servers.h"
+#include "client/servers.h"
 #include "program/mutex.h"
 
-namespace mandel::cli {
+namespace mandel {
 
 // The pixels that a request asks for.
 v1::Region RegionOf(const v1::RenderFrameRequest& request);
@@ -57,6 +57,6 @@ class Batch {
   int successes_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
-}  // namespace mandel::cli
+}  // namespace mandel
 
-#endif  // MANDEL_CLIENT_SPREAD_BATCH_H_
+#endif  // MANDEL_CLIENT_BATCH_H_

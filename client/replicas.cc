@@ -1,4 +1,4 @@
-#include "client/spread/replicas.h"
+#include "client/replicas.h"
 
 #include <netdb.h>
 #include <sys/socket.h>
@@ -8,10 +8,9 @@
 #include <set>
 #include <string>
 
-#include "absl/strings/strip.h"
 #include "client/target.h"
 
-namespace mandel::cli {
+namespace mandel {
 namespace {
 
 int CountAddresses(const std::string& host) {
@@ -35,11 +34,11 @@ int CountAddresses(const std::string& host) {
 int CountReplicas(std::string_view server) {
   const absl::StatusOr<client_internal::Target> target = client_internal::ParseTarget(server);
   if (!target.ok()) return 1;
-  std::string_view uri = target->uri;
-  if (absl::ConsumePrefix(&uri, "dns:///")) {
-    return CountAddresses(std::string(uri.substr(0, uri.rfind(':'))));
+  const std::string& uri = target->uri;
+  if (constexpr std::string_view kScheme = "dns:///"; uri.starts_with(kScheme)) {
+    return CountAddresses(uri.substr(kScheme.size(), uri.rfind(':') - kScheme.size()));
   }
   return 1 + static_cast<int>(std::ranges::count(uri, ','));
 }
 
-}  // namespace mandel::cli
+}  // namespace mandel

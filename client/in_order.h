@@ -1,7 +1,7 @@
 // Makes items side by side and hands them over in order, with a bound on how many exist at once.
 
-#ifndef MANDEL_CLIENT_SPREAD_IN_ORDER_H_
-#define MANDEL_CLIENT_SPREAD_IN_ORDER_H_
+#ifndef MANDEL_CLIENT_IN_ORDER_H_
+#define MANDEL_CLIENT_IN_ORDER_H_
 
 #include <stop_token>
 #include <string>
@@ -9,7 +9,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
-namespace mandel::cli {
+namespace mandel {
 
 struct Pipeline {
   // Enough to keep that many servers busy when calls go to each in turn.
@@ -22,15 +22,13 @@ struct Pipeline {
 };
 
 // Calls `make` for 0 to `count` - 1 on other threads, and `take` with each result on this one. The
-// first error triggers `stop` and is returned, once every call has ended.
+// first error triggers `stop` and is returned, once every call has ended. A request on `cancel`
+// counts as the error CANCELLED.
 absl::Status RunInOrder(
     int count, const Pipeline& pipeline,
     absl::FunctionRef<absl::StatusOr<std::string>(int index, const std::stop_token& stop)> make,
-    absl::FunctionRef<absl::Status(const std::string& item)> take);
+    absl::FunctionRef<absl::Status(const std::string& item)> take, const std::stop_token& cancel = {});
 
-// Calls `work` for 0 to `count` - 1, side by side, and waits for all.
-void OnEveryCore(int count, absl::FunctionRef<void(int index)> work);
+}  // namespace mandel
 
-}  // namespace mandel::cli
-
-#endif  // MANDEL_CLIENT_SPREAD_IN_ORDER_H_
+#endif  // MANDEL_CLIENT_IN_ORDER_H_

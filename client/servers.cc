@@ -1,12 +1,12 @@
-#include "client/spread/servers.h"
+#include "client/servers.h"
 
 #include <algorithm>
 
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
-#include "client/spread/replicas.h"
+#include "client/replicas.h"
 
-namespace mandel::cli {
+namespace mandel {
 namespace {
 
 // Of one call, after it was under way. It may be what brings the server down.
@@ -16,7 +16,9 @@ constexpr absl::Duration kPause = absl::Milliseconds(100);
 
 }  // namespace
 
-int Servers::CountReplicas() const { return cli::CountReplicas(options_.address); }
+int Servers::CountReplicas() const {
+  return options_.replicas > 0 ? options_.replicas : mandel::CountReplicas(options_.address);
+}
 
 absl::Time Servers::Deadline() const { return absl::Now() + options_.timeout; }
 
@@ -51,4 +53,4 @@ absl::Time Servers::EndOfWait() {
   return *end_of_wait_;
 }
 
-}  // namespace mandel::cli
+}  // namespace mandel

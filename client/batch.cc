@@ -1,14 +1,14 @@
-#include "client/spread/batch.h"
+#include "client/batch.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "formats/schema.h"
+#include "formats/proto_fields.h"
 #include "program/status_macros.h"
 
-namespace mandel::cli {
+namespace mandel {
 
 v1::Region RegionOf(const v1::RenderFrameRequest& request) {
   if (request.has_region()) return request.region();
@@ -116,4 +116,4 @@ v1::RenderInfo Batch::info() const {
   return sum_;
 }
 
-}  // namespace mandel::cli
+}  // namespace mandel

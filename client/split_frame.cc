@@ -1,4 +1,4 @@
-#include "client/spread/split_frame.h"
+#include "client/split_frame.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -7,14 +7,14 @@
 #include <utility>
 
 #include "absl/time/clock.h"
-#include "client/spread/batch.h"
-#include "client/spread/in_order.h"
+#include "client/batch.h"
+#include "client/in_order.h"
 #include "formats/png/joiner.h"
 #include "formats/projection.h"
-#include "formats/schema.h"
+#include "formats/proto_fields.h"
 #include "program/status_macros.h"
 
-namespace mandel::cli {
+namespace mandel {
 namespace {
 
 // A smaller frame goes whole. One server gains no speed from strips, so it needs more.
@@ -55,7 +55,7 @@ struct Strips {
 };
 
 absl::StatusOr<Strips> ChooseStrips(const Servers& servers, const v1::RenderFrameRequest& request,
-                                    absl::Time deadline) {
+                                    absl::Time deadline, const std::stop_token& cancel) {
   const v1::Region whole = RegionOf(request);
   const int64_t pixels = PixelsOf(whole);
   const int words = WordsInPixel(request.options().format());
@@ -67,7 +67,7 @@ absl::StatusOr<Strips> ChooseStrips(const Servers& servers, const v1::RenderFram
   // burst of strips. These round trips give the others time.
   for (int i = 0; i < (alone ? 1 : kWarmUpCalls); ++i) {
     ASSIGN_OR_RETURN(const v1::GetServerInfoResponse server,
-                     servers.client().GetServerInfo(deadline - absl::Now()));
+                     servers.client().GetServerInfo(deadline - absl::Now(), cancel));
     if (alone && std::cmp_greater(pixels, server.limits().max_frame_pixels())) return Strips();
   }
   const Pipeline pipeline = Pipeline::For(replicas);
@@ -86,9 +86,9 @@ std::optional<v1::Region> RecordedRegion(const v1::RenderFrameRequest& request) 
 }  // namespace
 
 absl::StatusOr<v1::RenderInfo> RenderInStrips(Servers& servers, const v1::RenderFrameRequest& request,
-                                                const FrameSink& sink) {
+                                                const FrameSink& sink, const std::stop_token& cancel) {
   const absl::Time deadline = servers.Deadline();
-  ASSIGN_OR_RETURN(const Strips strips, ChooseStrips(servers, request, deadline));
+  ASSIGN_OR_RETURN(const Strips strips, ChooseStrips(servers, request, deadline, cancel));
   const v1::Region whole = RegionOf(request);
   const uint32_t rows = strips.rows;
   const auto count = static_cast<int>((std::max(whole.height(), 1U) - 1) / rows + 1);
@@ -110,12 +110,13 @@ absl::StatusOr<v1::RenderInfo> RenderInStrips(Servers& servers, const v1::Render
       header.set_height(whole.height());
       RETURN_IF_ERROR(sink.on_header(header));
     }
+    if (!sink.on_data) return absl::OkStatus();
     if (count == 1 || schema::IsRaw(request.options().format())) return sink.on_data(strip);
     const absl::StatusOr<std::string> bytes = joiner.Add(strip);
     return bytes.ok() ? sink.on_data(*bytes) : bytes.status();
   };
-  RETURN_IF_ERROR(RunInOrder(count, strips.pipeline, fetch, write));
+  RETURN_IF_ERROR(RunInOrder(count, strips.pipeline, fetch, write, cancel));
   return batch.info();
 }
 
-}  // namespace mandel::cli
+}  // namespace mandel
