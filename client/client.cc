@@ -1,6 +1,7 @@
 #include "client/client.h"
 
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -57,9 +58,21 @@ absl::Status CheckText(const google::protobuf::Message& message,  // NOLINT(misc
   return status;
 }
 
-// Written once, by whichever thread ends the tile.
+// Written once, by whichever thread ends the call.
+template <class Result>
 struct ResultSlot {
-  TileResult result;
+  void Fill(Result value, const std::function<void(const Result&)>& on_done) {
+    if (on_done) on_done(value);
+    result = std::move(value);
+    filled.Notify();
+  }
+
+  Result Wait() const {
+    filled.WaitForNotification();
+    return result;
+  }
+
+  Result result;
   absl::Notification filled;
 };
 
@@ -79,7 +92,7 @@ struct PendingTile::State {
 
   std::shared_ptr<TileQueue> queue;
   TileQueue::Ticket ticket = 0;
-  std::shared_ptr<ResultSlot> slot = std::make_shared<ResultSlot>();
+  std::shared_ptr<ResultSlot<TileResult>> slot = std::make_shared<ResultSlot<TileResult>>();
 };
 
 PendingTile::PendingTile(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -87,14 +100,27 @@ PendingTile::PendingTile(PendingTile&&) noexcept = default;
 PendingTile& PendingTile::operator=(PendingTile&&) noexcept = default;
 PendingTile::~PendingTile() = default;
 
-TileResult PendingTile::Wait() const {
-  state_->slot->filled.WaitForNotification();
-  return state_->slot->result;
-}
+TileResult PendingTile::Wait() const { return state_->slot->Wait(); }
 
 bool PendingTile::done() const { return state_->slot->filled.HasBeenNotified(); }
 
 void PendingTile::Cancel() const { state_->queue->Cancel(state_->ticket); }
+
+struct PendingFrame::State {
+  ResultSlot<FrameResult> slot;
+  std::jthread thread;  // Last, so that it is stopped and joined first.
+};
+
+PendingFrame::PendingFrame(std::unique_ptr<State> state) : state_(std::move(state)) {}
+PendingFrame::PendingFrame(PendingFrame&&) noexcept = default;
+PendingFrame& PendingFrame::operator=(PendingFrame&&) noexcept = default;
+PendingFrame::~PendingFrame() = default;
+
+FrameResult PendingFrame::Wait() const { return state_->slot.Wait(); }
+
+bool PendingFrame::done() const { return state_->slot.filled.HasBeenNotified(); }
+
+void PendingFrame::Cancel() const { state_->thread.request_stop(); }
 
 absl::StatusOr<Client> Client::Create(const Options& options) {
   if (absl::Status status = CheckOptions(options); !status.ok()) return status;
@@ -114,9 +140,7 @@ PendingTile Client::SubmitTile(v1::RenderTileRequest request, absl::Duration tim
   auto state = std::make_unique<PendingTile::State>();
   state->queue = std::shared_ptr<TileQueue>(shared_, &shared_->queue);
   auto done = [slot = state->slot, on_done = std::move(on_done)](TileResult result) {
-    if (on_done) on_done(result);
-    slot->result = std::move(result);
-    slot->filled.Notify();
+    slot->Fill(std::move(result), on_done);
   };
   if (absl::Status status = CheckText(request); !status.ok()) {
     done(std::move(status));
@@ -131,6 +155,18 @@ absl::StatusOr<v1::RenderInfo> Client::RenderFrame(const v1::RenderFrameRequest&
                                                    std::stop_token stop) const {
   if (absl::Status status = CheckText(request); !status.ok()) return status;
   return shared_->connection.RenderFrame(request, sink, {absl::Now() + timeout, std::move(stop)});
+}
+
+PendingFrame Client::SubmitFrame(v1::RenderFrameRequest request, FrameSink sink,
+                                 absl::Duration timeout,
+                                 std::function<void(const FrameResult&)> on_done) const {
+  auto state = std::make_unique<PendingFrame::State>();
+  state->thread = std::jthread([client = *this, &slot = state->slot, request = std::move(request),
+                                sink = std::move(sink), timeout,
+                                on_done = std::move(on_done)](std::stop_token stop) {
+    slot.Fill(client.RenderFrame(request, sink, timeout, std::move(stop)), on_done);
+  });
+  return PendingFrame(std::move(state));
 }
 
 absl::StatusOr<v1::RenderInfo> Client::RenderSplitFrame(const v1::RenderFrameRequest& request,

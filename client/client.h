@@ -30,6 +30,7 @@
 namespace mandel {
 
 using TileResult = absl::StatusOr<v1::RenderTileResponse>;
+using FrameResult = absl::StatusOr<v1::RenderInfo>;
 
 // A submitted tile. Thread-safe and move-only; it may outlive its Client. Destroying it cancels the
 // tile.
@@ -53,6 +54,32 @@ class [[nodiscard]] PendingTile {
   struct State;
 
   explicit PendingTile(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+// A submitted frame. Thread-safe and move-only; it may outlive its Client. Destroying it cancels the
+// frame, and waits until its callbacks have returned.
+class [[nodiscard]] PendingFrame {
+ public:
+  PendingFrame(PendingFrame&&) noexcept;
+  PendingFrame& operator=(PendingFrame&&) noexcept;
+  ~PendingFrame();
+
+  // Blocks until the frame has ended. Every call gives the same result.
+  FrameResult Wait() const;
+
+  // Whether Wait would return at once.
+  bool done() const;
+
+  // Stops the server's work and ends the frame with CANCELLED, unless it ends first.
+  void Cancel() const;
+
+ private:
+  friend class Client;
+  struct State;
+
+  explicit PendingFrame(std::unique_ptr<State> state);
 
   std::unique_ptr<State> state_;
 };
@@ -88,7 +115,14 @@ class Client {
                                              absl::Duration timeout = absl::InfiniteDuration(),
                                              std::stop_token stop = {}) const;
 
-  // The same pixels and record, from strips that all the servers share. A strip that is lost is
+  // Returns at once, and runs RenderFrame on a thread of the frame's own. `on_done`, if set, sees the
+  // result there, before Wait does. It and the sink may block, but must not wait for or destroy the
+  // PendingFrame.
+  PendingFrame SubmitFrame(v1::RenderFrameRequest request, FrameSink sink,
+                           absl::Duration timeout = absl::InfiniteDuration(),
+                           std::function<void(const FrameResult&)> on_done = nullptr) const;
+
+  // RenderFrame's pixels and record, from strips that all the servers share. A strip that is lost is
   // rendered again. The sink's on_progress and on_reference run on other threads, one at a time.
   absl::StatusOr<v1::RenderInfo> RenderSplitFrame(const v1::RenderFrameRequest& request,
                                                   const FrameSink& sink,

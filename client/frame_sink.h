@@ -1,5 +1,6 @@
-// Where a frame goes as it arrives. The functions run on the thread that called RenderFrame, and
-// may block: a slow sink slows its frame and buffers nothing. Any of them may be left unset.
+// Where a frame goes as it arrives. The functions run on the thread that called RenderFrame, or on
+// a submitted frame's own. They may block: a slow sink slows its frame and buffers nothing. Any of
+// them may be left unset.
 
 #ifndef MANDEL_CLIENT_FRAME_SINK_H_
 #define MANDEL_CLIENT_FRAME_SINK_H_

@@ -64,13 +64,18 @@ class EveryCallTest : public testing::TestWithParam<std::string> {
                            const std::stop_token& stop = {}) {
     if (GetParam() == "Blocking") return client.RenderTile({}, timeout, stop).status();
     if (GetParam() == "Frame") return client.RenderFrame({}, {}, timeout, stop).status();
+    if (GetParam() == "SubmittedFrame") {
+      const PendingFrame frame = client.SubmitFrame({}, {}, timeout);
+      const std::stop_callback cancel(stop, [&frame] { frame.Cancel(); });
+      return frame.Wait().status();
+    }
     const PendingTile tile = client.SubmitTile({}, timeout);
     const std::stop_callback cancel(stop, [&tile] { tile.Cancel(); });
     return tile.Wait().status();
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(, EveryCallTest, testing::Values("Blocking", "Submitted", "Frame"),
+INSTANTIATE_TEST_SUITE_P(, EveryCallTest, testing::Values("Blocking", "Submitted", "Frame", "SubmittedFrame"),
                          [](const auto& info) { return info.param; });
 
 TEST_P(EveryCallTest, KeepsTheServersErrorAndDoesNotRetryIt) {
@@ -357,6 +362,38 @@ TEST(FrameTest, AStreamThatIsShortOrOutOfOrderIsAnErrorDespiteItsOk) {
     std::string file;
     EXPECT_THAT(Stream(parts, file), StatusIs(kDataLoss)) << parts;
   }
+}
+
+TEST(SubmitFrameTest, ReturnsAtOnceAndOutlivesItsClient) {
+  absl::Notification submitted;
+  const FakeServer server([&submitted](const FakeCall&, FakeReply& reply) {
+    submitted.WaitForNotification();
+    return reply.Whole("picture");
+  });
+  std::string file;
+  const PendingFrame frame =
+      Connect(server.address())
+          .SubmitFrame({}, AppendTo(file), kForever,
+                       [&file](const FrameResult& info) { file += info.status().ToString(); });
+  EXPECT_FALSE(frame.done());
+  submitted.Notify();
+  EXPECT_THAT(frame.Wait(), IsOk());
+  EXPECT_TRUE(frame.done());
+  EXPECT_EQ(file, "<header>pictureOK");
+}
+
+TEST(SubmitFrameTest, DestroyingItCancelsTheFrameAndWaitsForItsCallbacks) {
+  const FakeServer server(FakeServer::Hang());
+  absl::Status seen;
+  {
+    const PendingFrame frame =
+        Connect(server.address()).SubmitFrame({}, {}, kForever, [&seen](const FrameResult& info) {
+          seen = info.status();
+        });
+    server.AwaitCalls(1);
+  }
+  EXPECT_THAT(seen, StatusIs(kCancelled));
+  server.AwaitEnded(1);
 }
 
 }  // namespace
