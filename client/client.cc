@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
+#include "client/channel.h"
 #include "client/connection.h"
 #include "client/credentials.h"
 #include "client/location_file.h"
@@ -79,8 +80,8 @@ struct ResultSlot {
 }  // namespace
 
 struct Client::Shared {
-  Shared(const Target& target, const Options& options)
-      : server(options.server), connection(target, options), queue(connection, options.max_in_flight) {}
+  Shared(std::shared_ptr<grpc::Channel> channel, const Options& options)
+      : server(options.server), connection(std::move(channel), options), queue(connection, options.max_in_flight) {}
 
   const std::string server;
   Connection connection;
@@ -126,7 +127,9 @@ absl::StatusOr<Client> Client::Create(const Options& options) {
   if (absl::Status status = CheckOptions(options); !status.ok()) return status;
   const absl::StatusOr<Target> target = ParseTarget(options.server);
   if (!target.ok()) return target.status();
-  return Client(std::make_shared<Shared>(*target, options));
+  std::shared_ptr<grpc::Channel> channel = client_internal::CreateChannel(*target, options);
+  if (!channel) return absl::InvalidArgumentError("make_channel must return a channel");
+  return Client(std::make_shared<Shared>(std::move(channel), options));
 }
 
 TileResult Client::RenderTile(const v1::RenderTileRequest& request, absl::Duration timeout,

@@ -15,50 +15,16 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
-#include "client/credentials.h"
 #include "client/echo.h"
 #include "client/frame_reader.h"
 #include "client/retry.h"
 #include "grpcpp/alarm.h"
-#include "grpcpp/create_channel.h"
+#include "grpcpp/channel.h"
 #include "mandel/v1/renderer.grpc.pb.h"
 #include "program/text.h"
 
 namespace mandel::client_internal {
 namespace {
-
-// There is no retry policy here: gRPC's retries stop at a response's headers, which is too early
-// for a frame. gRPC then re-sends only calls that provably never reached a server.
-constexpr char kServiceConfig[] = R"({
-  "loadBalancingConfig": [{"round_robin": {}}],
-  "healthCheckConfig": {"serviceName": ""}
-})";
-
-std::shared_ptr<grpc::Channel> CreateChannel(const Target& target, const TlsOptions& tls) {
-  grpc::ChannelArguments arguments;
-  arguments.SetServiceConfigJSON(kServiceConfig);
-  arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
-  // Otherwise channels with equal arguments share one socket.
-  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-  // Find a restarted server while the retries last.
-  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
-  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
-  // The same for replicas at new addresses. By default, gRPC looks a name up only every 30 s.
-  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 500);
-  // Notice a server that vanishes or freezes during a long call with no deadline. The headers do
-  // not name the limit that takes effect. An answer may wait behind a megabyte of replies.
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 7000);
-  arguments.SetInt("grpc.http2.ping_timeout_ms", 20'000);
-  // Despite its name, this is the time allowed for connecting.
-  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 8000);
-  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  // gRPC would send even loopback traffic to $http_proxy.
-  if (target.loopback) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  // This is the name that TLS checks. For a list, gRPC would take the whole list.
-  arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY,
-                      tls.server_name.empty() ? target.authority : tls.server_name);
-  return grpc::CreateCustomChannel(target.uri, ChannelCredentials(tls), arguments);
-}
 
 std::optional<absl::Duration> ReadPushback(const grpc::ClientContext& context) {
   const auto& trailers = context.GetServerTrailingMetadata();
@@ -109,7 +75,7 @@ absl::StatusOr<v1::FindMinibrotResponse> Checked(const v1::FindMinibrotRequest& 
 
 class Connection::Channel {
  public:
-  Channel(const Target& target, const ClientOptions& options);
+  Channel(std::shared_ptr<grpc::Channel> channel, const ClientOptions& options);
   ~Channel();
 
   v1::Renderer::Stub& stub() { return stub_; }
@@ -237,13 +203,13 @@ class Connection::AsyncTile {
   std::optional<OnStop> cancel_pause_;
 };
 
-Connection::Channel::Channel(const Target& target, const ClientOptions& options)
+Connection::Channel::Channel(std::shared_ptr<grpc::Channel> channel, const ClientOptions& options)
     : server_(options.server),
       retry_(options.retry),
       on_retry_(options.on_retry),
       uses_tls_(options.tls.in_use()),
       token_(options.token),
-      channel_(CreateChannel(target, options.tls)),
+      channel_(std::move(channel)),
       stub_(channel_),
       thread_([this] {
         void* tag = nullptr;
@@ -321,8 +287,8 @@ absl::Status Connection::Channel::Retry(const CallLimits& limits,
   return Cancelled();
 }
 
-Connection::Connection(const Target& target, const ClientOptions& options)
-    : channel_(std::make_unique<Channel>(target, options)) {}
+Connection::Connection(std::shared_ptr<grpc::Channel> channel, const ClientOptions& options)
+    : channel_(std::make_unique<Channel>(std::move(channel), options)) {}
 
 Connection::~Connection() = default;
 

@@ -1,6 +1,5 @@
-// A gRPC channel to one or more servers, and the retries of the calls on it. This is the only part
-// of the library that sees gRPC. It is thread-safe, and has one thread of its own, which completes
-// the calls made with StartTile.
+// A gRPC channel to one or more servers, and the retries of the calls on it. It is thread-safe, and
+// has one thread of its own, which completes the calls made with StartTile.
 
 #ifndef MANDEL_CLIENT_CONNECTION_H_
 #define MANDEL_CLIENT_CONNECTION_H_
@@ -14,7 +13,6 @@
 #include "absl/time/time.h"
 #include "client/frame_sink.h"
 #include "client/options.h"
-#include "client/target.h"
 #include "mandel/v1/renderer.pb.h"
 
 namespace mandel::client_internal {
@@ -29,8 +27,7 @@ class Connection {
  public:
   using TileCallback = absl::AnyInvocable<void(absl::StatusOr<v1::RenderTileResponse>)>;
 
-  // Connects on the first call.
-  Connection(const Target& target, const ClientOptions& options);
+  Connection(std::shared_ptr<grpc::Channel> channel, const ClientOptions& options);
   // No call may be open, though the last callback may still be running.
   ~Connection();
 

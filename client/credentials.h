@@ -8,10 +8,6 @@
 #include "absl/status/status.h"
 #include "client/options.h"
 
-namespace grpc {
-class ChannelCredentials;
-}
-
 namespace mandel::client_internal {
 
 // INVALID_ARGUMENT names the field. gRPC would report the same faults only as failed connections.

@@ -4,10 +4,17 @@
 #define MANDEL_CLIENT_OPTIONS_H_
 
 #include <functional>
+#include <memory>
 #include <string>
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
+
+namespace grpc {
+class Channel;
+class ChannelArguments;
+class ChannelCredentials;
+}  // namespace grpc
 
 namespace mandel {
 
@@ -58,6 +65,12 @@ struct ClientOptions {
   std::string token;
   // If set, it hears of each failure that will be retried, on any thread. It must not block.
   std::function<void(const absl::Status&)> on_retry;
+  // If set, Create calls it once in place of grpc::CreateCustomChannel, with what `server` and `tls`
+  // give. It may add arguments or interceptors, or return any other channel.
+  std::function<std::shared_ptr<grpc::Channel>(
+      const std::string& target, const std::shared_ptr<grpc::ChannelCredentials>& credentials,
+      const grpc::ChannelArguments& arguments)>
+      make_channel;
 };
 
 }  // namespace mandel

@@ -15,6 +15,7 @@ cc_test(
     name = "client_test",
     size = "small",
     srcs = [
+        "channel_test.cc",
         "client_test.cc",
         "lookup_test.cc",
     ],
@@ -23,6 +24,7 @@ cc_test(
         "//client",
         "//tests/rig:status_matchers",
         "@conda//:absl",
+        "@conda//:grpc",
         "@conda//:gtest_main",
     ],
 )

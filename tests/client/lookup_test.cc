@@ -11,6 +11,7 @@
 
 #include "absl/log/absl_check.h"
 #include "absl/strings/str_cat.h"
+#include "client/channel.h"
 #include "client/connection.h"
 #include "gmock/gmock.h"
 #include "tests/client/fake_server.h"
@@ -69,11 +70,9 @@ TEST(LookupTest, DefaultRetriesFindReplicasThatHaveAllJustMoved) {
   NameServer names;
   std::optional<FakeServer> replica(script);
   const std::string port = replica->address().substr(replica->address().find(':'));
-  client_internal::Connection connection(
-      {.uri = absl::StrCat("dns://127.0.0.1:", names.port(), "/fleet.test.", port),
+  client_internal::Connection connection(client_internal::CreateChannel({.uri = absl::StrCat("dns://127.0.0.1:", names.port(), "/fleet.test.", port),
        .authority = "fleet.test",
-       .loopback = true},
-      {});
+       .loopback = true}, {}), {});
   ASSERT_THAT(connection.RenderTile({}, {absl::InfiniteFuture()}), IsOk());
   replica.emplace(script, "127.0.0.2" + port);
   names.host = 2;
