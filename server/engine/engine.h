@@ -111,6 +111,11 @@ class Engine {
                   "the request waited for all of the server's --tile-timeout");
   }
 
+  // Holds a place in the queue and memory for a request that is still arriving.
+  absl::StatusOr<Admission::Reservation> Reserve(int64_t request_bytes, const Account& account) {
+    return admission_.Reserve(account, {1, request_bytes});
+  }
+
   const Options& options() const { return options_; }
   std::vector<DeviceInfo> devices() const;
   Activity activity() const;

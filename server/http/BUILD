@@ -25,6 +25,7 @@ cc_unit(
     ),
     deps = [
         "//formats",
+        "//formats/location",
         "//program",
         "//program:status_macros",
         "//server:service",

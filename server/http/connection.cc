@@ -59,6 +59,7 @@ void Connection::Drain() {
 void Connection::Abort() {
   aborted_ = true;
   if (awaits_engine()) return CancelRender();
+  if (state_ == State::kAwaitingBody) return Send(ErrorReply(ShuttingDown()));
   if (state_ == State::kAwaitingHead) HangUp(&Connection::Close);
 }
 
@@ -101,6 +102,10 @@ void Connection::OnRead(const error_code& error, size_t bytes) {
     reader_.Append({received_.data(), bytes});
     return TakeRequest();
   }
+  if (state_ == State::kAwaitingBody) {
+    reader_.Append({received_.data(), bytes});
+    return TakeBody();
+  }
   // Pipelined requests wait their turn. If there are too many to hold, this reply is the last, and
   // the client must send the rest again.
   if (reader_.unread_bytes() >= kMaxHeadBytes) takes_requests_ = false;
@@ -125,6 +130,7 @@ void Connection::OnReadError(const error_code& error) {
   if (error != asio::error::eof || state_ == State::kLingering) return Close();
   input_ended_ = true;
   if (state_ == State::kAwaitingHead) return HangUp(&Connection::Close);
+  if (state_ == State::kAwaitingBody) return TakeBody();
   if (state_ != State::kPlanning) CancelRender();
 }
 
@@ -143,10 +149,29 @@ void Connection::TakeRequest() {
   watch_ = std::move(watch);
   record_->route = route;
   record_->caller.token = token;
+  if (const auto* upload = std::get_if<Upload>(&outcome)) return AwaitBody(*upload);
   if (auto* deferred = std::get_if<Deferred>(&outcome)) return Defer(std::move(*deferred));
   if (auto* order = std::get_if<SurveyOrder<Decision>>(&outcome))
     return StartSurvey(std::move(*order));
   Act(std::get<Decision>(std::move(outcome)));
+}
+
+void Connection::AwaitBody(const Upload& upload) {
+  auto room = service_.engine.Reserve(static_cast<int64_t>(upload.bytes), {record_->caller, Lane::kFrame});
+  if (!room.ok()) return Send(ErrorReply(room.status()));
+  room_for_body_ = *std::move(room);
+  upload_ = upload;
+  state_ = State::kAwaitingBody;
+  CloseAt(Clock::now() + service_.connections.idle_timeout());
+  TakeBody();
+}
+
+void Connection::TakeBody() {
+  if (reader_.unread_bytes() < upload_.bytes) {
+    return input_ended_ ? Send(TextReply(400, "the body is shorter than its Content-Length")) : Read();
+  }
+  room_for_body_ = {};
+  Defer(upload_.with_body(reader_.TakeBody(upload_.bytes)));
 }
 
 void Connection::BeginRecord(std::string_view forwarded_for) {
@@ -159,6 +184,7 @@ void Connection::BeginRecord(std::string_view forwarded_for) {
 
 void Connection::EndRecord() {
   DropWork();
+  room_for_body_ = {};
   service_.Record(*record_);
   record_.reset();
   watch_ = nullptr;
@@ -392,6 +418,7 @@ void Connection::WatchDeadline() {
     timer_.expires_at(Clock::time_point::max());
     if (awaits_engine()) return;
     if (Clock::now() < deadline_) return WatchDeadline();
+    if (state_ == State::kAwaitingBody) return Send(TextReply(408, "the body came too slowly"));
     state_ == State::kAwaitingHead ? HangUp(&Connection::Close) : Cut(408, kReadTooSlowly);
   });
 }

@@ -1,6 +1,7 @@
 // One client's connection. It answers requests one at a time, in order:
 //
-//   awaiting a head -> planning -> rendering <-> sending -> awaiting a head, or lingering -> closed
+//   awaiting a head (and body) -> planning -> rendering <-> sending -> awaiting a head,
+//                                                                   or lingering -> closed
 //
 // While it renders it keeps reading, since only that shows that the client has gone. A client that
 // closes just its sending half looks the same: it still gets the replies that need no render.
@@ -52,6 +53,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
  private:
   enum class State : uint8_t {
     kAwaitingHead,
+    kAwaitingBody,
     kPlanning,
     kRendering,
     kSending,
@@ -67,6 +69,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void OnReadError(const boost::system::error_code& error);
   void TakeRequest();
   void BeginRecord(std::string_view forwarded_for);
+
+  void AwaitBody(const Upload& upload);
+  void TakeBody();
 
   void Defer(Deferred deferred);
   auto ProgressPoster() const;
@@ -122,6 +127,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::optional<Clock::time_point> silent_since_;  // While no byte of the next request has come.
   std::optional<RequestRecord> record_;            // Of the request under way.
   std::shared_ptr<Watch> watch_;                   // The same, if it has one.
+
+  Upload upload_;
+  Admission::Reservation room_for_body_;
 
   // It holds its share of the engine's memory until the reply has been sent.
   std::unique_ptr<OpenRequest> work_;

@@ -3,7 +3,9 @@
 #ifndef MANDEL_SERVER_HTTP_MESSAGE_H_
 #define MANDEL_SERVER_HTTP_MESSAGE_H_
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -26,6 +28,7 @@ struct Request {
   std::string if_none_match;
   std::string if_match;
   bool over_tls = false;
+  std::optional<uint64_t> body_bytes = 0;  // Unset for a body in chunks.
 };
 
 // Header lines, ready to send. Nothing is escaped, so a value must never be a client's text.

@@ -1,10 +1,15 @@
 #include "server/http/router.h"
 
+#include <nlohmann/json.hpp>
+#include <optional>
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "formats/auto_options.h"
+#include "formats/location/messages.h"
+#include "formats/location/plain_text.h"
 #include "formats/schema.h"
 #include "program/status_macros.h"
 #include "server/http/public_url.h"
@@ -32,6 +37,7 @@ constexpr std::pair<std::string_view, Route> kPaths[] = {{"/", Route::kViewer},
                                                          {"/frame.samples", Route::kFrame},
                                                          {"/minibrot.json", Route::kMinibrot},
                                                          {"/survey.json", Route::kSurvey},
+                                                         {"/location.json", Route::kLocation},
                                                          {"/progress.json", Route::kProgress},
                                                          {"/info.json", Route::kInfo},
                                                          {"/healthz", Route::kProbe},
@@ -62,6 +68,34 @@ SurveyOrder<Decision> Then(SurveyOrder<T> order, auto decide) {
           }};
 }
 
+std::optional<Reply> RefuseMethod(Route route, std::string_view method) {
+  const bool posts = route == Route::kLocation;
+  if (posts ? method == "POST" : method == "GET" || method == "HEAD") return std::nullopt;
+  const char* allowed = posts ? "POST" : "GET, HEAD";
+  Reply refusal = TextReply(
+      405, FieldError("the method", absl::StrCat("must be ", allowed, " or OPTIONS"), method).message());
+  refusal.headers.Add("Allow", allowed, ", OPTIONS");
+  return refusal;
+}
+
+absl::StatusOr<Decision> LocationReply(std::string_view body) {
+  ASSIGN_OR_RETURN(const v1::ReadLocationResponse reply, location::ReadAsMessage(body));
+  nlohmann::ordered_json json = schema::ToJson(reply);
+  if (reply.frame().options().iterations_auto()) json["frame"]["options"]["iterations"] = "auto";
+  return JsonReply(json.dump(2) + "\n");
+}
+
+Outcome AskForLocation(const Request& request) {
+  if (!request.body_bytes) return TextReply(411, "the body must have a Content-Length");
+  if (*request.body_bytes > location::kMaxTextBytes) {
+    return TextReply(413, "the body must be at most 1 MiB. Of a picture, send the first MiB");
+  }
+  return Upload{*request.body_bytes, [](std::string body) {
+                  return Deferred{Lane::kFrame, std::ssize(body),
+                                  [body = std::move(body)] { return LocationReply(body); }};
+                }};
+}
+
 }  // namespace
 
 Router::Router(const Options& options, const Service& service)
@@ -89,20 +123,16 @@ struct Router::Validators {
 };
 
 Routing Router::Decide(const Request& request) const {
-  const bool preflight = request.method == "OPTIONS";
-  if (!preflight && request.method != "GET" && request.method != "HEAD") {
-    Reply refusal = TextReply(
-        405, FieldError("the method", "must be GET, HEAD or OPTIONS", request.method).message());
-    refusal.headers.Add("Allow", "GET, HEAD, OPTIONS");
-    return {Route::kOther, std::move(refusal)};
-  }
   const absl::StatusOr<Target> target = Target::Parse(request.target);
   const Route route = target.ok() ? RouteOf(target->path()) : Route::kOther;
   // A browser sends no token with a preflight. Some balancers probe with the same method.
-  if (preflight) {
+  if (request.method == "OPTIONS") {
     Reply probe = route == Route::kProbe ? Probe(target->path()) : Reply();
     if (probe.status != 200) return {route, std::move(probe)};
     return {Route::kOther, PreflightReply()};
+  }
+  if (std::optional<Reply> refusal = RefuseMethod(route, request.method)) {
+    return {Route::kOther, *std::move(refusal)};
   }
   absl::StatusOr<Routing> routing = target.ok() ? Admit(route, request, *target) : target.status();
   if (!routing.ok()) return {route, ErrorReply(routing.status())};
@@ -184,6 +214,8 @@ absl::StatusOr<Outcome> Router::Get(Route route, const Request& request, const T
         return JsonReply(schema::JsonText(survey));
       });
     }
+    case Route::kLocation:
+      return AskForLocation(request);
     case Route::kProgress:
       return JsonReply(board_.Json(token, target.Find("watch").value_or("")));
     case Route::kInfo:

@@ -35,7 +35,13 @@ struct Deferred {
   absl::AnyInvocable<absl::StatusOr<Decision>()> decide;
 };
 
-using Outcome = std::variant<Decision, Deferred, SurveyOrder<Decision>>;
+// A decision that needs the request's body.
+struct Upload {
+  size_t bytes = 0;
+  Deferred (*with_body)(std::string body) = nullptr;
+};
+
+using Outcome = std::variant<Decision, Deferred, SurveyOrder<Decision>, Upload>;
 
 struct Routing {
   Route route = Route::kOther;

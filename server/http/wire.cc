@@ -63,6 +63,8 @@ std::variant<RequestReader::NeedMore, RequestReader::Head, Reply> HeadOf(
   }
   if (hosts > 1 || (http11 && hosts == 0)) return Malformed("it must have one Host header");
   if (!IsHostAndPort(request.host)) return Malformed("its Host must be HOST or HOST:PORT");
+  request.body_bytes = parser.content_length().value_or(0);
+  if (parser.chunked()) request.body_bytes.reset();
   return RequestReader::Head{std::move(request),
                              {.omit_body = message.method() == beast::verb::head,
                               .chunks = http11,
@@ -112,6 +114,12 @@ std::variant<RequestReader::NeedMore, RequestReader::Head, Reply> RequestReader:
   return TextReply(
       in_first_line ? 414 : 431,
       absl::StrCat("the request's URL and headers must fit in ", kMaxHeadBytes >> 10, " KiB"));
+}
+
+std::string RequestReader::TakeBody(size_t bytes) {
+  std::string body = std::exchange(input_, input_.substr(bytes));
+  body.resize(bytes);
+  return body;
 }
 
 void ReplyWriter::AppendHead(const Reply& reply, const Framing& framing, uint64_t request_id,

@@ -40,9 +40,11 @@ class RequestReader {
 
   void Append(std::string_view bytes) { input_ += bytes; }
 
-  // Takes the next request, or returns the reply that refuses it. No route reads a body, so nothing
-  // can follow a request that has one, nor a refusal.
+  // Takes the next request, or returns the reply that refuses it. Nothing can follow a request
+  // that has a body, nor a refusal.
   std::variant<NeedMore, Head, Reply> Next();
+  // Takes the latest request's body, once that many bytes are unread.
+  std::string TakeBody(size_t bytes);
 
   size_t unread_bytes() const { return input_.size(); }
   // Whether part of a further request has arrived.

@@ -67,6 +67,40 @@ TEST(HttpServerTest, OneConnectionServesHeadGetAndRevalidation) {
   EXPECT_THAT(peer.Get("/info.json").body, HasSubstr("\"requests\": 2,"));
 }
 
+std::string PostLocation(size_t bytes) {
+  return absl::StrCat("POST /location.json HTTP/1.1\r\nHost: a\r\nContent-Length: ", bytes, "\r\n\r\n");
+}
+
+TEST(HttpServerTest, ReadsALocationFromABodyOfUpToAMebibyte) {
+  const Site site;
+  std::string link = "#re=-0.75&im=0&radius=1.5&iterations=auto";
+  for (const size_t bytes : {link.size(), size_t{1} << 20}) {
+    link.resize(bytes, ' ');
+    EXPECT_THAT(Peer(site.port).Send(PostLocation(bytes) + link).Read().body,
+                testing::AllOf(HasSubstr(R"("re": "-0.75")"), HasSubstr(R"("iterations": "auto")")));
+  }
+  EXPECT_EQ(Peer(site.port).Send(PostLocation(link.size() + 1)).Read().status, 413);
+  EXPECT_THAT(Peer(site.port).Send(PostLocation(0)).Read().body, HasSubstr("it is empty"));
+  EXPECT_EQ(Peer(site.port).Get("/location.json").headers["Allow"], "POST, OPTIONS");
+  Peer chunked(site.port);
+  chunked.Send("POST /location.json HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n");
+  EXPECT_EQ(chunked.Read().status, 411);
+}
+
+TEST(HttpServerTest, AnUnfinishedBodyHoldsItsRoomUntilItIsRefused) {
+  const Site site;
+  Peer peer(site.port);
+  peer.Send(PostLocation(1000) + "#re=");
+  site.AwaitOpenRequests(1);
+  EXPECT_EQ(site.engine->activity().reserved_bytes, 1000);
+  peer.EndSending();
+  EXPECT_EQ(peer.Read().status, 400);
+  site.AwaitOpenRequests(0);
+
+  const Site impatient({}, {.stall_timeout = milliseconds(200)});
+  EXPECT_EQ(Peer(impatient.port).Send(PostLocation(1000)).Read().status, 408);
+}
+
 TEST(HttpServerTest, MinibrotIsFoundOrNot) {
   const Site site;
   Peer peer(site.port);
