@@ -16,7 +16,7 @@ from mandel._errors import (
     UnimplementedError,
 )
 from mandel._progress import Progress
-from mandel._results import Minibrot, Picture, Survey
+from mandel._results import Location, Minibrot, Picture, Survey
 from mandel._retry import Retry
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "DeadlineExceededError",
     "Error",
     "InvalidArgumentError",
+    "Location",
     "Minibrot",
     "NotFoundError",
     "Picture",

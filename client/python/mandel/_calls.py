@@ -1,8 +1,10 @@
 """The calls that a client offers. Each function only describes one, and either client makes it."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Generic
 
 from google.protobuf.message import Message
@@ -11,9 +13,11 @@ from mandel import _echo, _numbers, _options, _replies, _views
 from mandel._errors import Error, UnimplementedError, must
 from mandel._numbers import Number
 from mandel._replies import Reader, Result
-from mandel._results import Minibrot, Picture, Samples, Survey
+from mandel._results import Location, Minibrot, Picture, Samples, Survey
 from mandel._views import Numbers, Size
 from mandel.v1 import renderer_pb2 as pb
+
+_MAX_LOCATION_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Call(Generic[Result]):
             return replace(self, method="FindMinibrot")
         if isinstance(error, UnimplementedError) and self.method == "FollowSurvey":
             raise _echo.too_old("surveys and auto")
+        if isinstance(error, UnimplementedError) and self.method == "ReadLocation":
+            raise _echo.too_old("locations")
         raise _echo.explain(asked, error)
 
 
@@ -157,6 +163,22 @@ def survey(
     request = pb.SurveyRequest(**view, options=_options.options(options))
     _options.fill(request, {"iterations": iterations})
     return Call("FollowSurvey", request, _replies.SurveyReader, timeout)
+
+
+def read_location(
+    source: str | bytes | os.PathLike[str], *, timeout: float | None = None
+) -> Call[Location]:
+    """Reads the view in a link, a record, a .kfr, a .f3.toml, or a picture that Mandel made.
+
+    A `Path` names a file. A `str` or `bytes` is the contents itself, and no link is fetched.
+    """
+    if isinstance(source, os.PathLike):
+        with Path(source).open("rb") as file:
+            source = file.read(_MAX_LOCATION_BYTES + 1)
+    data = source.encode() if isinstance(source, str) else source
+    # Only a picture has a zero byte, and its record is at its start. A longer text is refused.
+    data = data[: _MAX_LOCATION_BYTES + (b"\0" not in data)]
+    return Call("ReadLocation", pb.ReadLocationRequest(data=data), _replies.LocationReader, timeout)
 
 
 def info(*, timeout: float | None = None) -> Call[pb.GetServerInfoResponse]:

@@ -90,6 +90,7 @@ class Client(_Base):
     samples = _blocking(_calls.samples)
     find = _blocking(_calls.find)
     survey = _blocking(_calls.survey)
+    read_location = _blocking(_calls.read_location)
     info = _blocking(_calls.info)
 
     @functools.cached_property
@@ -130,6 +131,7 @@ class AsyncClient(_Base):
     samples = _awaitable(_calls.samples)
     find = _awaitable(_calls.find)
     survey = _awaitable(_calls.survey)
+    read_location = _awaitable(_calls.read_location)
     info = _awaitable(_calls.info)
 
     _loop: asyncio.AbstractEventLoop | None = None

@@ -8,7 +8,7 @@ import numpy as np
 from mandel import _echo, _options
 from mandel._errors import Error, from_status
 from mandel._progress import Progress
-from mandel._results import Minibrot, Picture, Samples, Survey, pixel_type
+from mandel._results import Location, Minibrot, Picture, Samples, Survey, pixel_type
 from mandel.v1 import renderer_pb2 as pb
 
 Result = TypeVar("Result")
@@ -92,6 +92,23 @@ class MinibrotReader(_Single[Minibrot]):
             bulb=found.bulb,
             view={name: value for name, value in fields.items() if name in names},
         )
+
+
+class LocationReader(_Single[Location]):
+    def read(self, message: pb.ReadLocationResponse) -> None:
+        frame = message.frame
+        view = _options.keywords(frame.centre) | _options.keywords(frame.options)
+        if view.pop("iterations_auto", False):
+            view["iterations"] = "auto"
+        if frame.HasField("bounds"):
+            edges = frame.bounds
+            view["bounds"] = (edges.left, edges.right, edges.bottom, edges.top)
+        if frame.HasField("region"):
+            part = frame.region
+            view["region"] = (part.x, part.y, part.width, part.height)
+        if message.sized:
+            view["size"] = (frame.width, frame.height)
+        self._found = Location(view | {"flip": frame.flip}, list(message.warnings))
 
 
 class SurveyReader(_Single[Survey]):

@@ -92,6 +92,16 @@ class Minibrot:
 
 
 @dataclass(frozen=True)
+class Location:
+    """A view that a file or a link holds."""
+
+    view: dict[str, Any]
+    """The keywords that show it: `client.frame(**location.view)`."""
+    warnings: list[str]
+    """What the user should know, such as a setting that was ignored."""
+
+
+@dataclass(frozen=True)
 class Survey:
     """An iteration limit and a colour curve that suit a view."""
 

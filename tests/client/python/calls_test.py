@@ -44,6 +44,17 @@ def test_a_tiles_column_may_be_longer_than_str_allows(client: mandel.Client) -> 
     assert Decimal(record(picture)["tile"]["x"]) == 2**14_999
 
 
+def test_a_location_gives_the_keywords_of_its_frame(client: mandel.Client, tmp_path: Path) -> None:
+    picture = client.frame(bounds=(-2, 1, -1, 1), size=(90, 60), flip=True, region=(0, 2, 30, 20))
+    (tmp_path / "large.png").write_bytes(picture.data + bytes(3 << 20))
+    assert client.frame(**client.read_location(tmp_path / "large.png").view).data == picture.data
+    link = "#re=0&im=1&radius=2&iterations=auto"
+    view = {"re": "0", "im": "1", "radius": "2", "iterations": "auto", "flip": False}
+    assert client.read_location(link) == mandel.Location(view, [])
+    with pytest.raises(mandel.InvalidArgumentError, match="limit of 1 MiB"):
+        client.read_location(link + " " * (3 << 20))
+
+
 def test_a_frame_is_the_servers(client: mandel.Client, server: Server) -> None:
     picture = client.frame(
         bounds=(-2, 1, -1, Fraction(3, 2)), width=90, height=60, flip=True, region=(1, 2, 30, 20)
