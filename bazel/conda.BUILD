@@ -246,6 +246,13 @@ cc_library(
     linkopts = ["-lboost_url"],
 )
 
+cc_library(name = "boost_locale")
+
+cc_library(
+    name = "re2",
+    linkopts = ["-lre2"],
+)
+
 cc_library(name = "cli11")
 
 cc_library(name = "json")

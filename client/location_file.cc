@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <memory>
 #include <system_error>
+#include <tuple>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -13,6 +14,7 @@ namespace mandel::client_internal {
 
 absl::StatusOr<v1::ReadLocationRequest> RequestForFile(const std::string& path) {
   constexpr size_t kMostBytes = 1 << 20;  // As in renderer.proto.
+  constexpr int kTailBytes = kMostBytes / 8;
   v1::ReadLocationRequest request;
   std::string& data = *request.mutable_data();
   data.resize(kMostBytes + 1);
@@ -24,9 +26,15 @@ absl::StatusOr<v1::ReadLocationRequest> RequestForFile(const std::string& path) 
     return absl::InvalidArgumentError(
         absl::StrCat("cannot read ", text::Quote(path), ": ", reason));
   }
-  // Only a picture has a zero byte, and its record is at its start. A text that is too long stays
-  // so, and is refused: cut short, it could pass for another view.
-  if (data.size() > kMostBytes && absl::StrContains(data, '\0')) data.resize(kMostBytes);
+  // A text that is too long stays so, and is refused: cut short, it could pass for another view. A
+  // picture has zero bytes, and holds its view at one of its ends.
+  if (data.size() > kMostBytes && absl::StrContains(data, '\0')) {
+    data.resize(kMostBytes);
+    if (std::fseek(file.get(), -kTailBytes, SEEK_END) == 0) {
+      std::ignore = std::fread(&data[kMostBytes - kTailBytes], 1, kTailBytes, file.get());
+    }
+  }
+  request.set_name(text::Printable(path.substr(path.rfind('/') + 1)));
   return request;
 }
 

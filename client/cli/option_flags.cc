@@ -51,11 +51,11 @@ Flags OptionFlags(OptionArguments& arguments) {
   Flags flags = RenderFlags(arguments.options);
   for (Flag& flag : flags) {
     const bool is_palette = flag.names == "--palette";
-    if (is_palette) flag.help += ", or a Fractint .map file";
+    if (is_palette) flag.help += ", or a .map, .gpl, .kfp or .kfr file";
     flag.read = [&arguments, is_palette, name = flag.names,
                  read = std::move(flag.read)](std::string_view text) {
       arguments.given.insert(name);
-      const bool is_file = is_palette && Normalize(text).ends_with(".map");
+      const bool is_file = is_palette && text.find_first_of("./") != std::string_view::npos;
       if (is_palette) arguments.palette_file = is_file ? text : "";
       return is_file ? absl::OkStatus() : read(text);
     };
@@ -89,9 +89,10 @@ absl::StatusOr<v1::Options> ResolveOptions(const OptionArguments& arguments,
   if (arguments.is_auto && !is_given("--iterations")) options.set_iterations_auto(true);
   if (arguments.is_auto && !is_given("--period") && !is_given("--curve")) options.set_curve("auto");
   if (!arguments.palette_file.empty()) {
-    const absl::StatusOr<std::string> colours = location::LoadPaletteMap(arguments.palette_file);
+    const absl::StatusOr<location::Location> colours = location::LoadPalette(arguments.palette_file);
     if (!colours.ok()) return absl::InvalidArgumentError(colours.status().message());
-    options.set_palette(*colours);
+    for (const std::string& warning : colours->warnings) Warn(warning);
+    options.set_palette(colours->palette);
   }
   YieldToFlags(arguments.given, options);
   return options;

@@ -116,7 +116,8 @@ absl::StatusOr<v1::Options> OptionsForOutput(const std::string& path, OptionArgu
 
 absl::Status CheckSpares(const location::Location& view, const std::string& path,
                          std::string_view extension) {
-  return view.file.extension == extension ? absl::OkStatus() : CheckDistinct(view.file.path, path);
+  const bool is_same_kind = !extension.empty() && view.file.extension == extension;
+  return is_same_kind ? absl::OkStatus() : CheckDistinct(view.file.path, path);
 }
 
 }  // namespace mandel::cli

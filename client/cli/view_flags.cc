@@ -46,7 +46,7 @@ absl::StatusOr<Location> Start(const ViewArguments& arguments) {
 Flags PlaceFlags(ViewArguments& arguments, const std::string& radius_help) {
   return {
       {"--from", "PLACE",
-       "A .kfr, a .f3.toml, a Mandel PNG, WebP or EXR, or a link. Flags override it",
+       "A location file, a picture that holds one, a link or coordinates. Flags override it",
        ReadInto(AsTyped, arguments.from)},
       {"--re", "X", "Real part of the centre", ReadInto(AsTyped, arguments.re)},
       {"--im", "X", "Imaginary part of the centre", ReadInto(AsTyped, arguments.im)},
@@ -89,6 +89,9 @@ absl::StatusOr<Location> ResolveView(const ViewArguments& arguments) {
   centre = {arguments.re.value_or(centre.re), arguments.im.value_or(centre.im),
             arguments.radius.value_or(centre.radius)};
   if (centred || arguments.bounds) view->bounds = arguments.bounds;
+  if (arguments.from && !view->bounds && centre.radius.empty()) {
+    return absl::InvalidArgumentError("--radius is missing, and --from gives no radius or zoom");
+  }
   const bool resized = arguments.size && arguments.size != view->size;
   if (resized) view->size = arguments.size;
   view->flip = arguments.flip.value_or(view->flip);

@@ -15,9 +15,11 @@ cc_unit(
         "//program:status_macros",
         "//program:text",
         "@conda//:absl",
+        "@conda//:boost_locale",
         "@conda//:boost_url",
         "@conda//:json",
         "@conda//:mpfr",
+        "@conda//:re2",
         "@conda//:toml",
     ],
 )

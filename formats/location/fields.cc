@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "formats/decimal.h"
 #include "formats/schema.h"
 #include "program/text.h"
@@ -26,6 +27,35 @@ void Fields::Add(std::string_view name, std::string_view value) {
   const auto entry =
       values_.try_emplace(absl::AsciiStrToLower(name), Value{std::string(value)}).first;
   if (entry->second.text != value) entry->second.ambiguous = true;
+}
+
+absl::Status Fields::AddSetting(std::string_view setting) {
+  const size_t equals = setting.find('=');
+  if (equals == std::string_view::npos) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("it has ", text::Quote(setting), " where name=value belongs"));
+  }
+  Add(setting.substr(0, equals), setting.substr(equals + 1));
+  return absl::OkStatus();
+}
+
+void Fields::AddDefaults(
+    std::initializer_list<std::pair<std::string_view, std::string_view>> defaults) {
+  for (const auto& [name, value] : defaults) {
+    if (!Has(name)) Add(name, value);
+  }
+}
+
+void Fields::Split(std::string_view name, std::string_view separators,
+                   std::initializer_list<std::string_view> parts) {
+  const std::vector<std::string> values =
+      absl::StrSplit(Text(name), absl::ByAnyChar(separators), absl::SkipEmpty());
+  if (values.size() > parts.size()) {
+    return Refuse(name, absl::StrCat("must have at most ", parts.size(), " parts"));
+  }
+  for (size_t i = 0; i < values.size(); ++i) {
+    Add(absl::StrCat(name, " ", parts.begin()[i]), values[i]);
+  }
 }
 
 bool Fields::Has(std::string_view name) const {
@@ -47,11 +77,12 @@ std::string Fields::Text(std::string_view name) {
   return entry->second.text;
 }
 
-std::string Fields::FirstUnread() const {
+std::vector<std::string> Fields::Unread() const {
+  std::vector<std::string> names;
   for (const auto& [name, value] : values_) {
-    if (!value.read) return name;
+    if (!value.read) names.push_back(name);
   }
-  return "";
+  return names;
 }
 
 std::string Fields::Coordinate(std::string_view name) {
@@ -67,8 +98,14 @@ std::string Fields::Radius(std::string_view name) {
   return radius;
 }
 
-std::string Fields::RadiusOfZoom(std::string_view name) {
-  absl::StatusOr<std::string> radius = TwoOver(Text(name), kRadiusDigits);
+std::string Fields::RadiusOfHeight(std::string_view name) {
+  std::string radius = FormatDecimal(ParseDecimal(Radius(name))->value / 2, kRadiusDigits);
+  if (!ParseDecimal(radius).ok()) Refuse(name, "must be at least 2e-400000");
+  return radius;
+}
+
+std::string Fields::RadiusOfZoom(std::string_view name, int whole) {
+  absl::StatusOr<std::string> radius = Quotient(whole, Text(name), kRadiusDigits);
   if (radius.ok() && ParseDecimal(*radius).ok()) return *std::move(radius);
   Refuse(name, "must be a decimal number from 2e-6 to 1e400000, with a point and no comma");
   return "1";
@@ -109,7 +146,7 @@ absl::StatusOr<Location> Fields::Finish(Location location) const {
   return location;
 }
 
-absl::StatusOr<std::string> TwoOver(std::string_view number, int digits) {
+absl::StatusOr<std::string> Quotient(int dividend, std::string_view number, int digits) {
   const std::string plain = cli::Normalize(number);
   MPFR_DECL_INIT(value, 256);
   // MPFR alone would take "nan", "inf" and "1@3".
@@ -121,7 +158,7 @@ absl::StatusOr<std::string> TwoOver(std::string_view number, int digits) {
   }
   mpq_class exact;
   mpfr_get_q(exact.get_mpq_t(), value);
-  return FormatDecimal(2 / exact, digits);
+  return FormatDecimal(dividend / exact, digits);
 }
 
 }  // namespace mandel::location

@@ -13,9 +13,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "formats/location/kinds.h"
+#include "formats/location/pattern.h"
 #include "formats/location/plain_text.h"
 #include "formats/location/png_record.h"
-#include "formats/location/text_formats.h"
 #include "formats/png/chunks.h"
 #include "formats/webp/container.h"
 #include "program/status_macros.h"
@@ -24,8 +24,8 @@
 namespace mandel::location {
 namespace {
 
-// Some programs leave a few bytes behind a PNG's end.
-constexpr int kPngTailBytes = 1024;
+// An editor may move a PNG's texts to its end, and some leave a few bytes behind that.
+constexpr int kTailBytes = 1 << 20;
 
 struct Excerpt {
   // All of a file within its limit. Of a longer one, enough to show that it is longer.
@@ -54,8 +54,8 @@ absl::StatusOr<Excerpt> ReadExcerpt(const std::string& path) {
   if (excerpt.head.size() < kPngHeadBytes) {
     excerpt.tail = excerpt.head;
     excerpt.size = excerpt.head.size();
-  } else if (std::fseek(file.get(), -kPngTailBytes, SEEK_END) == 0) {
-    excerpt.tail = Read(file.get(), kPngTailBytes);
+  } else if (std::fseek(file.get(), -kTailBytes, SEEK_END) == 0) {
+    excerpt.tail = Read(file.get(), kTailBytes);
     excerpt.size = std::ftell(file.get());
   }
   if (std::ferror(file.get()) != 0) return failure();
@@ -69,37 +69,51 @@ bool IsCutShort(const Excerpt& file) {
          !absl::StrContains(file.tail, png::MakeChunk("IEND", ""));
 }
 
-absl::StatusOr<Location> ReadFile(const std::string& path) {
+// It is read as a file of that `name`.
+absl::StatusOr<Location> ReadFile(const std::string& path, std::string_view name) {
   ASSIGN_OR_RETURN(const Excerpt file, ReadExcerpt(path));
   if (IsCutShort(file)) return absl::DataLossError("it is cut short");
-  const Kind* kind = KindOfPicture(file.head);
-  if (kind == nullptr) kind = KindOfName(path);
-  if (kind == nullptr) return UnknownKindError();
-  ASSIGN_OR_RETURN(Location location, kind->read(file.head));
-  location.file = {path, kind->extension};
+  const bool is_whole = file.size == file.head.size();
+  ASSIGN_OR_RETURN(Location location, ReadAnyKind(is_whole ? file.head : file.head + file.tail, name));
+  const std::string_view picture = ExtensionOfPicture(file.head);
+  location.file = {path, location.pixel_version ? picture
+                         : picture.empty()      ? ExtensionOfName(name)
+                                                : ""};
   return location;
 }
 
-absl::Status CannotRead(std::string_view name, const absl::Status& cause) {
-  return {cause.code(), absl::StrCat("cannot read ", name, ": ", cause.message())};
+absl::StatusOr<Location> Naming(const std::string& name, absl::StatusOr<Location> location) {
+  if (!location.ok()) {
+    return absl::Status(location.status().code(),
+                        absl::StrCat("cannot read ", name, ": ", location.status().message()));
+  }
+  for (std::string& warning : location->warnings) warning.insert(0, name + ": ");
+  return location;
 }
 
 }  // namespace
 
 absl::StatusOr<Location> LoadLocation(const std::string& source) {
-  const bool is_link = LooksLikeLink(source) && access(source.c_str(), F_OK) != 0;
-  const std::string name = is_link ? "the link" : text::Quote(source);
-  absl::StatusOr<Location> location = is_link ? ReadLink(source) : ReadFile(source);
-  if (!location.ok()) return CannotRead(name, location.status());
-  for (std::string& warning : location->warnings) warning.insert(0, name + ": ");
-  return location;
+  const bool is_link = RE2::PartialMatch(source, "://|#.*="_re);
+  // The name of a missing file must not pass for coordinates.
+  const bool is_typed = RE2::PartialMatch(source, R"([=:]|^[^/]*\d(?:[ij]\b|[ ,;] *[-+.\d]))"_re) &&
+                        !RE2::PartialMatch(source, R"(\.[[:alpha:]]\w*$)"_re);
+  const bool is_text = (is_link || is_typed) && access(source.c_str(), F_OK) != 0;
+  absl::StatusOr<Location> location = is_text ? ReadAnyKind(source) : ReadFile(source, source);
+  if (location.ok() && location->centre.re.empty()) {
+    location = absl::InvalidArgumentError("it holds only colours. Give it to --palette");
+  }
+  return Naming(is_text ? (is_link ? "the link" : "the text") : text::Quote(source), location);
 }
 
-absl::StatusOr<std::string> LoadPaletteMap(const std::string& path) {
-  const absl::StatusOr<Excerpt> file = ReadExcerpt(path);
-  absl::StatusOr<std::string> palette = file.ok() ? ReadPaletteMap(file->head) : file.status();
-  if (!palette.ok()) return CannotRead(text::Quote(path), palette.status());
-  return palette;
+absl::StatusOr<Location> LoadPalette(const std::string& path) {
+  // Its colours serve even if its formula does not.
+  absl::StatusOr<Location> colours = ReadFile(path, ExtensionOfName(path) == ".kfr" ? ".kfp" : path);
+  if (colours.ok() && colours->palette.empty()) colours->palette = colours->options["palette"];
+  if (colours.ok() && colours->palette.empty()) {
+    colours = absl::InvalidArgumentError("it holds no colours that Mandel reads");
+  }
+  return Naming(text::Quote(path), colours);
 }
 
 }  // namespace mandel::location

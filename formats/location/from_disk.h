@@ -11,10 +11,12 @@
 
 namespace mandel::location {
 
-// `source` is a .kfr, a .f3.toml, a picture that Mandel made, or a link, which is not fetched.
+// `source` names a file. If there is none, it may be a link, which is not fetched, or coordinates.
+// The result has a centre, but perhaps no radius.
 absl::StatusOr<Location> LoadLocation(const std::string& source);
 
-absl::StatusOr<std::string> LoadPaletteMap(const std::string& path);
+// The result has a palette.
+absl::StatusOr<Location> LoadPalette(const std::string& path);
 
 }  // namespace mandel::location
 

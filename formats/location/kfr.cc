@@ -6,14 +6,16 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_split.h"
 #include "formats/decimal.h"
 #include "formats/formula.h"
 #include "formats/location/fields.h"
+#include "formats/location/pattern.h"
 #include "formats/location/plain_text.h"
 #include "formats/location/shown.h"
 #include "formats/location/text_formats.h"
+#include "formats/location/typed_number.h"
 #include "program/status_macros.h"
+#include "program/text.h"
 
 namespace mandel::location {
 namespace {
@@ -56,8 +58,33 @@ absl::Status ReadKfrTransform(Fields& fields, Location& location) {
                       location);
 }
 
+bool IsOfTheView(std::string_view name) {
+  return RE2::FullMatch(name, "(?i)Re|Im|Zoom|Iterations"_re);
+}
+
 absl::Status About(std::string_view name, const absl::Status& rule) {
   return absl::InvalidArgumentError(absl::StrCat(name, " ", rule.message()));
+}
+
+// Adds a number of the view, which a person may have retyped. What is no number at all is left for
+// `fields` to refuse.
+absl::Status AddNumber(std::string_view name, std::string_view value, Fields& fields) {
+  const std::string tidy = TidyNumbers(value);
+  std::string_view rest = absl::StripAsciiWhitespace(tidy);
+  absl::StatusOr<TypedNumber> number = TypedNumber();
+  if (BeginsWithNumber(rest)) {
+    number = TakeNumber(rest, name.size() == 2                       ? Quantity::kCoordinate
+                              : absl::EqualsIgnoreCase(name, "Zoom") ? Quantity::kScale
+                                                                     : Quantity::kCount);
+  }
+  if (!number.ok()) {
+    return absl::InvalidArgumentError(absl::StrCat(name, " ", number.status().message(), ", not ",
+                                                   text::Quote(absl::StripAsciiWhitespace(value))));
+  }
+  const bool is_whole = RE2::FullMatch(rest, "[.,;]?"_re) && !absl::StrContains(tidy, "...") &&
+                        (!number->imaginary || absl::EqualsIgnoreCase(name, "Im"));
+  fields.Add(name, is_whole ? number->text : value);
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -65,12 +92,20 @@ absl::Status About(std::string_view name, const absl::Status& rule) {
 absl::StatusOr<Location> ReadKfr(std::string_view bytes) {
   ASSIGN_OR_RETURN(const std::string text, PlainText(bytes));
   Fields fields;
-  std::string_view last_name;
-  for (const std::string_view line : absl::StrSplit(text, '\n')) {
-    const std::pair<std::string_view, std::string_view> field =
-        absl::StrSplit(line, absl::MaxSplits(':', 1));
-    last_name = absl::StripAsciiWhitespace(field.first);
-    fields.Add(last_name, field.second);
+  std::string_view name;
+  std::string_view value;
+  std::string unused;
+  // A number may go on in the next lines, as in a forum's post.
+  const RE2& field = R"([ \t]*([^:\n]*?)[ \t]*(?::(.*(?:\n[ \t]*[eE]?[-+]?\d[^:\n]*(?m:$))*))?(?:\n|$))"_re;
+  for (std::string_view rest = text; !rest.empty() && RE2::Consume(&rest, field, &name, &value);) {
+    if (IsOfTheView(name)) {
+      RETURN_IF_ERROR(AddNumber(name, value, fields));
+      continue;
+    }
+    fields.Add(name, value);
+    if (!Begins(name, "(?i)ImagPointsUp|FractalType|Power|Colors|Rotate|Ratio|Stretch"_re)) {
+      absl::StrAppend(&unused, name, " ", value, " ");
+    }
   }
 
   Location location = {
@@ -80,11 +115,13 @@ absl::StatusOr<Location> ReadKfr(std::string_view bytes) {
   };
   RETURN_IF_ERROR(ReadKfrFormula(fields, location));
   RETURN_IF_ERROR(ReadKfrTransform(fields, location));
-  for (const char* name : {"Re", "Im", "Zoom", "Iterations"}) {
-    if (!absl::EqualsIgnoreCase(last_name, name)) continue;
+  if (!text.ends_with('\n') && IsOfTheView(name)) {
     location.warnings.push_back(
         absl::StrCat("it ends without a line break, so ", name, " may be cut short"));
   }
+  // The program's own files have this key, among dozens that do not change the view.
+  if (!fields.Has("IterDiv")) WarnOfUnused(unused, location);
+  location.palette = ReadKfp(text).value_or(Location()).palette;
   return fields.Finish(std::move(location));
 }
 
@@ -103,13 +140,13 @@ absl::StatusOr<std::string> WriteKfr(const Centre& centre, uint64_t iterations,
   // The file's own matrix keeps areas and does not mirror. The zoom and the axis do the rest.
   const Transform::Factors factors = transform->factors();
   const absl::StatusOr<std::string> zoom =
-      TwoOver(FormatDecimal(radius->value * factors.scale, 2 * kZoomDigits), kZoomDigits);
+      Quotient(2, FormatDecimal(radius->value * factors.scale, 2 * kZoomDigits), kZoomDigits);
   if (!zoom.ok()) return About("radius", zoom.status());
 
   std::string text = absl::StrFormat(
       "Re: %s\r\nIm: %s\r\nZoom: %s\r\nIterations: %d\r\nIterDiv: 1\r\n"
       "Colors: 0,0,0,255,255,255,\r\nPower: %d\r\nFractalType: %d\r\nImagPointsUp: %d\r\n",
-      centre.re, centre.im, absl::AsciiStrToUpper(*zoom), iterations, FormulaOf(options).power,
+      cli::Normalize(centre.re), cli::Normalize(centre.im), absl::AsciiStrToUpper(*zoom), iterations, FormulaOf(options).power,
       type - kFractalTypes, !factors.mirrors);
   if (factors.degrees != 0 || factors.doublings != 0) {
     // The stretch magnifies any error in its own angle.

@@ -1,20 +1,66 @@
 #include "formats/location/kinds.h"
 
-#include <algorithm>
 #include <string>
+#include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "formats/location/pattern.h"
 #include "formats/location/plain_text.h"
 #include "formats/location/png_record.h"
 #include "formats/location/text_formats.h"
 #include "formats/png/chunks.h"
+#include "formats/png/texts.h"
 #include "formats/samples/exr.h"
 #include "formats/webp/container.h"
 #include "program/status_macros.h"
 
 namespace mandel::location {
 namespace {
+
+using Reader = absl::StatusOr<Location> (*)(std::string_view bytes);
+
+struct TextKind {
+  std::string_view extension;
+  Reader read;
+  const RE2& mark;  // What tells it among texts with no name. The first kind that matches wins.
+};
+
+const std::vector<TextKind>& TextKinds() {
+  static const auto& kinds = *new std::vector<TextKind>{
+      {"", ReadRecord, R"(^\s*\{\s*"version")"_re},
+      {".gpl", ReadGimpPalette, R"((?i)^\s*GIMP Palette)"_re},
+      {".kfr", ReadKfr,
+       R"((?ims)^\s*Re\s*:.*^\s*(?:Im\s*:.*^\s*Zoom\s*:.*^\s*Iterations|IterDiv|FractalType)\s*:)"_re},
+      {".kfp", ReadKfp, R"((?im)^\s*Colors\s*:\s*\d+,\s*\d)"_re},
+      {".toml", ReadToml,
+       R"((?m)^\s*(?:program\s*=\s*.fraktaler-3|location\s*=\s*\{|(?:location\.zoom\s*=|zoom\s*=\s*["'])[^,\n]*$))"_re},
+      {".ini", ReadDeepDrill, R"((?im)^\s*\[\s*location\s*\])"_re},
+      {".xpf", ReadXaos, R"((?i)\(initstate\)|\(view(?:\s+[^\s()]+){4}\s*\))"_re},
+      {".par", ReadFractint, R"((?i)\b(?:center-mag|corners)=|\breset=\d+\s+type=)"_re},
+      {"", ReadLink, R"((?i)[#?&;]re *=[^\s&]*&|[#&]re=|^\s*re=\S*&|^\s*\S*://\S*\s*$)"_re},
+      {".map", ReadPaletteMap,
+       R"(^(?:\s*[;#].*\n)*(?:\s*\d+[ \t,]+\d+[ \t,]+\d+(?:[^.\d\n].*)?(?:\n|$)){2})"_re},
+      {"", ReadHexColours,
+       R"((?i)^[\s"'\[]*(?:#[\da-f]{3,8}\b|(?:0x)?[\da-f]{6}["']?[\s,;-]+["']?(?:#|0x)?[\da-f]{6}\b))"_re}};
+  return kinds;
+}
+
+const TextKind* KindOfText(std::string_view text) {
+  for (const TextKind& kind : TextKinds()) {
+    if (RE2::PartialMatch(text, kind.mark)) return &kind;
+  }
+  return nullptr;
+}
+
+// Kalles Fraktaler and Fraktaler 3 keep a whole location file in the comment.
+absl::StatusOr<Location> ReadPngOrItsComment(std::string_view bytes) {
+  absl::StatusOr<Location> own = ReadPng(bytes);
+  if (own.status() != NoRecordError()) return own;
+  const std::string comment = PlainText(png::FindText(bytes, "Comment").value_or("")).value_or("");
+  const TextKind* kind = KindOfText(comment);
+  if (kind == nullptr || (kind->read != ReadKfr && kind->read != ReadToml)) return own;
+  return kind->read(comment + "\n");
+}
 
 absl::StatusOr<Location> ReadExr(std::string_view bytes) {
   ASSIGN_OR_RETURN(const std::string record, ReadExrRecord(bytes));
@@ -26,49 +72,49 @@ absl::StatusOr<Location> ReadWebp(std::string_view bytes) {
   return parts.record.empty() ? NoRecordError() : ReadRecord(parts.record);
 }
 
-constexpr Kind kKinds[] = {{".png", ReadPng, png::kSignature},
-                           {".webp", ReadWebp, webp::kSignature},
-                           {".exr", ReadExr, kExrSignature},
-                           {".kfr", ReadKfr},
-                           {".toml", ReadF3Toml}};
+struct PictureKind {
+  std::string_view extension;
+  Reader read;
+  std::string_view signature;
+};
 
-const Kind* FindKind(const auto& matches) {
-  const Kind* kind = std::ranges::find_if(kKinds, matches);
-  return kind == std::end(kKinds) ? nullptr : kind;
+constexpr PictureKind kPictureKinds[] = {{".png", ReadPngOrItsComment, png::kSignature},
+                                         {".webp", ReadWebp, webp::kSignature},
+                                         {".exr", ReadExr, kExrSignature}};
+
+// The extension and the reader of the kind that `name` ends in. The reader may be null.
+std::pair<std::string_view, Reader> KindOfName(std::string_view name) {
+  const auto fits = [name](const auto& kind) {
+    return !kind.extension.empty() && absl::EndsWithIgnoreCase(name, kind.extension);
+  };
+  for (const PictureKind& kind : kPictureKinds) {
+    if (fits(kind)) return {kind.extension, kind.read};
+  }
+  for (const TextKind& kind : TextKinds()) {
+    if (fits(kind)) return {kind.extension, kind.read};
+  }
+  return {};
 }
 
 }  // namespace
 
-const Kind* KindOfPicture(std::string_view bytes) {
-  return FindKind([bytes](const Kind& kind) {
-    return !kind.signature.empty() && bytes.starts_with(kind.signature);
-  });
+std::string_view ExtensionOfName(std::string_view name) { return KindOfName(name).first; }
+
+std::string_view ExtensionOfPicture(std::string_view bytes) {
+  for (const PictureKind& kind : kPictureKinds) {
+    if (bytes.starts_with(kind.signature)) return kind.extension;
+  }
+  return "";
 }
 
-const Kind* KindOfName(std::string_view path) {
-  return FindKind(
-      [path](const Kind& kind) { return absl::EndsWithIgnoreCase(path, kind.extension); });
-}
-
-absl::Status UnknownKindError() {
-  return absl::InvalidArgumentError("it is not a .kfr, a .f3.toml, an .exr or a PNG or WebP");
-}
-
-bool LooksLikeLink(std::string_view text) {
-  return absl::StrContains(text, "://") ||
-         (absl::StrContains(text, '#') && absl::StrContains(text, '='));
-}
-
-absl::StatusOr<Location> ReadAnyKind(std::string_view bytes) {
-  if (const Kind* picture = KindOfPicture(bytes)) return picture->read(bytes);
-  if (absl::StrContains(bytes, '\0')) return UnknownKindError();
-  ASSIGN_OR_RETURN(std::string text, PlainText(bytes));
-  absl::StripAsciiWhitespace(&text);
-  if (text.starts_with('{')) return ReadRecord(text);
-  if (!absl::StrContains(text, '\n') && LooksLikeLink(text)) return ReadLink(text);
-  // Every .kfr has this line, which is not TOML.
-  if (absl::StrContainsIgnoreCase('\n' + text, "\nRe:")) return ReadKfr(bytes);
-  return absl::StrContains(text, '=') ? ReadF3Toml(bytes) : UnknownKindError();
+absl::StatusOr<Location> ReadAnyKind(std::string_view bytes, std::string_view name) {
+  const std::string_view picture = ExtensionOfPicture(bytes);
+  if (const Reader read = KindOfName(picture.empty() ? name : picture).second) return read(bytes);
+  ASSIGN_OR_RETURN(const std::string text, PlainText(bytes));
+  const TextKind* kind = KindOfText(text);
+  // What is pasted often lacks its last line end, and is whole all the same.
+  return (kind == nullptr ? ReadTyped : kind->read)(
+      text.size() < kMaxTextBytes ? text + "\n" : text);
 }
 
 }  // namespace mandel::location

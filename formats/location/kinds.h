@@ -10,22 +10,14 @@
 
 namespace mandel::location {
 
-struct Kind {
-  std::string_view extension;
-  absl::StatusOr<Location> (*read)(std::string_view bytes);
-  std::string_view signature;  // Only pictures have one.
-};
+// The usual extension for what `name` ends in, or empty if that names no format.
+std::string_view ExtensionOfName(std::string_view name);
+// The same for a picture, by its first bytes.
+std::string_view ExtensionOfPicture(std::string_view bytes);
 
-// Each is null if there is no such kind.
-const Kind* KindOfPicture(std::string_view bytes);
-const Kind* KindOfName(std::string_view path);
-
-absl::Status UnknownKindError();
-
-bool LooksLikeLink(std::string_view text);
-
-// Reads what has no name: a file of any kind, the start of a picture, a link or a record.
-absl::StatusOr<Location> ReadAnyKind(std::string_view bytes);
+// The one reader. It takes text, a link, or a file of any kind, whose `name` may be empty. Of a
+// large picture it needs only the two ends.
+absl::StatusOr<Location> ReadAnyKind(std::string_view bytes, std::string_view name = "");
 
 }  // namespace mandel::location
 

@@ -1,4 +1,4 @@
-// A place in the set, as a file or a link gives it.
+// A place in the set, or a palette, as a file, a link or typed text gives it.
 //
 // The readers in this folder are pure functions of bytes, and take any bytes. An error is DATA_LOSS
 // for input that is empty or plainly cut short, and otherwise INVALID_ARGUMENT. Its message is
@@ -19,7 +19,7 @@
 
 namespace mandel::location {
 
-// Its strings are valid decimal numbers.
+// Its strings are valid decimal numbers, or empty where the source gives none.
 struct Centre {
   std::string re;
   std::string im;
@@ -28,11 +28,12 @@ struct Centre {
 
 struct SourceFile {
   std::string path;
-  std::string_view extension;  // The usual one for its kind, whatever its name.
+  // The usual one for its kind, whatever its name. Empty for a kind that Mandel cannot write.
+  std::string_view extension;
 };
 
 struct Location {
-  // Always set. If there are bounds or a tile, this has their middle and their height.
+  // If there are bounds or a tile, this has their middle and their height. A palette has none.
   Centre centre;
   std::optional<v1::Bounds> bounds;
   std::optional<v1::RenderTileRequest> tile;  // With only the options that choose its grid.
@@ -43,7 +44,12 @@ struct Location {
   std::map<std::string, std::string> options;
   // Of the server that made a picture.
   std::optional<uint32_t> pixel_version;
-  SourceFile file;  // Empty for a link.
+  // As in v1::ReadLocationResponse.
+  bool typed = false;
+  std::string palette;
+  bool auto_limit = false;
+  bool auto_curve = false;
+  SourceFile file;  // Empty for a link or text.
   // What the user should know, such as a projection that was ignored.
   std::vector<std::string> warnings;
 };

@@ -14,8 +14,8 @@ namespace mandel::location {
 // It is 1920x1080 unless `view` has a size.
 v1::RenderFrameRequest FrameRequest(const Location& view, const v1::Options& options);
 
-// The reply of ReadLocation for that `data`. Every error is INVALID_ARGUMENT, and a whole sentence.
-absl::StatusOr<v1::ReadLocationResponse> ReadAsMessage(std::string_view data);
+// The reply of ReadLocation. Every error is INVALID_ARGUMENT, and a whole sentence.
+absl::StatusOr<v1::ReadLocationResponse> ReadAsMessage(std::string_view data, std::string_view name);
 
 }  // namespace mandel::location
 

@@ -8,7 +8,9 @@
 #include "formats/decimal.h"
 #include "formats/formula.h"
 #include "formats/location/fields.h"
+#include "formats/location/plain_text.h"
 #include "formats/png/chunks.h"
+#include "formats/png/texts.h"
 #include "formats/record.h"
 #include "kernels/exact/rational.h"
 #include "kernels/tile_grid.h"
@@ -128,7 +130,8 @@ void ReadTile(Fields& fields, Location& location) {
 }  // namespace
 
 absl::StatusOr<Location> ReadPng(std::string_view bytes) {
-  const bool only_head = bytes.size() >= kPngHeadBytes;
+  const std::string_view file = bytes;
+  const bool only_head = bytes.size() >= kMaxTextBytes;
   RETURN_IF_ERROR(png::TakeSignature(bytes));
   for (bool past_head = false;;) {
     const absl::StatusOr<png::Chunk> chunk = png::TakeChunk(bytes);
@@ -139,7 +142,9 @@ absl::StatusOr<Location> ReadPng(std::string_view bytes) {
     }
     past_head = past_head || chunk->type == "IDAT";
   }
-  return NoRecordError();
+  // An editor may have packed it, or moved it behind the pixels.
+  const std::optional<std::string> moved = png::FindText(file, "mandel");
+  return moved ? ReadRecord(*moved) : NoRecordError();
 }
 
 absl::Status NoRecordError() {
@@ -163,9 +168,9 @@ absl::StatusOr<Location> ReadRecord(std::string_view json) {
   fields.Has("tile") ? ReadTile(fields, location) : ReadFrame(fields, location);
   location.options = fields.Options("options.");
   // To pass over a key would be to show another picture.
-  if (const std::string key = fields.FirstUnread(); fields.status().ok() && !key.empty()) {
+  if (const auto keys = fields.Unread(); fields.status().ok() && !keys.empty()) {
     return absl::InvalidArgumentError(absl::StrCat("a newer Mandel made it. Its record has ",
-                                                   text::Quote(key),
+                                                   text::Quote(keys.front()),
                                                    ", which this program does not know"));
   }
   return fields.Finish(std::move(location));

@@ -14,7 +14,7 @@ namespace mandel::location {
 // The longest record ends well within this much of its file.
 inline constexpr size_t kPngHeadBytes = 2 << 20;
 
-// Takes a file, or as much of its start as holds the record.
+// Takes a file, or as much of its ends as holds the record.
 absl::StatusOr<Location> ReadPng(std::string_view bytes);
 
 // For a picture that lacks one.

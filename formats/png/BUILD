@@ -22,16 +22,19 @@ cc_unit(
     srcs = [
         "decoder.cc",
         "dpi_stamp.cc",
+        "texts.cc",
     ],
     hdrs = [
         "decoder.h",
         "dpi_stamp.h",
+        "texts.h",
     ],
     cold = True,
     deps = [
         ":chunks",
         "@conda//:absl",
         "@conda//:png",
+        "@conda//:zlib",
     ],
 )
 

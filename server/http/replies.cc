@@ -58,6 +58,12 @@ Reply JsonReply(std::string json) {
   return UncachedReply(200, "application/json", std::move(json));
 }
 
+Reply FileReply(std::string_view name, std::string text) {
+  Reply reply = UncachedReply(200, "application/octet-stream", std::move(text));
+  reply.headers.Add("Content-Disposition", "attachment; filename=", name);
+  return reply;
+}
+
 Reply MetricsReply(std::string text) {
   return UncachedReply(200, "text/plain; version=0.0.4; charset=utf-8", std::move(text));
 }
@@ -86,7 +92,7 @@ Reply PreflightReply() {
   Reply reply = {.status = 204};
   // The wildcard covers every header but Authorization.
   reply.headers.Add("Access-Control-Allow-Headers", "*, Authorization")
-      .Add("Access-Control-Allow-Methods", "GET, HEAD")
+      .Add("Access-Control-Allow-Methods", "GET, HEAD, POST")
       .Add("Access-Control-Max-Age", 86400);
   return reply;
 }

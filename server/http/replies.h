@@ -17,6 +17,8 @@ namespace mandel::http {
 Reply TextReply(int status, std::string_view line);
 Reply ErrorReply(const absl::Status& error);
 Reply JsonReply(std::string json);
+// For the browser to save. The name is ours, and needs no quotes.
+Reply FileReply(std::string_view name, std::string text);
 Reply MetricsReply(std::string text);
 
 // Adds to `headers` how the tile was made.

@@ -1,6 +1,5 @@
 #include "server/http/router.h"
 
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -8,10 +7,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "formats/auto_options.h"
-#include "formats/location/messages.h"
-#include "formats/location/plain_text.h"
 #include "formats/schema.h"
 #include "program/status_macros.h"
+#include "server/http/locations.h"
 #include "server/http/public_url.h"
 #include "server/http/replies.h"
 #include "server/http/specs.h"
@@ -38,6 +36,7 @@ constexpr std::pair<std::string_view, Route> kPaths[] = {{"/", Route::kViewer},
                                                          {"/minibrot.json", Route::kMinibrot},
                                                          {"/survey.json", Route::kSurvey},
                                                          {"/location.json", Route::kLocation},
+{"/location.kfr", Route::kKfr},
                                                          {"/progress.json", Route::kProgress},
                                                          {"/info.json", Route::kInfo},
                                                          {"/healthz", Route::kProbe},
@@ -76,24 +75,6 @@ std::optional<Reply> RefuseMethod(Route route, std::string_view method) {
       405, FieldError("the method", absl::StrCat("must be ", allowed, " or OPTIONS"), method).message());
   refusal.headers.Add("Allow", allowed, ", OPTIONS");
   return refusal;
-}
-
-absl::StatusOr<Decision> LocationReply(std::string_view body) {
-  ASSIGN_OR_RETURN(const v1::ReadLocationResponse reply, location::ReadAsMessage(body));
-  nlohmann::ordered_json json = schema::ToJson(reply);
-  if (reply.frame().options().iterations_auto()) json["frame"]["options"]["iterations"] = "auto";
-  return JsonReply(json.dump(2) + "\n");
-}
-
-Outcome AskForLocation(const Request& request) {
-  if (!request.body_bytes) return TextReply(411, "the body must have a Content-Length");
-  if (*request.body_bytes > location::kMaxTextBytes) {
-    return TextReply(413, "the body must be at most 1 MiB. Of a picture, send the first MiB");
-  }
-  return Upload{*request.body_bytes, [](std::string body) {
-                  return Deferred{Lane::kFrame, std::ssize(body),
-                                  [body = std::move(body)] { return LocationReply(body); }};
-                }};
 }
 
 }  // namespace
@@ -215,7 +196,9 @@ absl::StatusOr<Outcome> Router::Get(Route route, const Request& request, const T
       });
     }
     case Route::kLocation:
-      return AskForLocation(request);
+      return AskForLocation(request, target);
+    case Route::kKfr:
+      return AskForKfr(target, limits, bytes);
     case Route::kProgress:
       return JsonReply(board_.Json(token, target.Find("watch").value_or("")));
     case Route::kInfo:

@@ -4,6 +4,7 @@
 #ifndef MANDEL_SERVER_HTTP_ROUTER_H_
 #define MANDEL_SERVER_HTTP_ROUTER_H_
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <variant>
@@ -38,7 +39,7 @@ struct Deferred {
 // A decision that needs the request's body.
 struct Upload {
   size_t bytes = 0;
-  Deferred (*with_body)(std::string body) = nullptr;
+  std::function<Deferred(std::string body)> with_body;
 };
 
 using Outcome = std::variant<Decision, Deferred, SurveyOrder<Decision>, Upload>;

@@ -8,12 +8,9 @@
 #include "absl/base/no_destructor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
+#include "formats/colours.h"
 #include "server/plan/field_error.h"
 #include "server/plan/gradient.h"
 
@@ -22,7 +19,6 @@ namespace {
 
 using Palettes = std::vector<std::shared_ptr<const Palette>>;
 
-constexpr size_t kMaxStops = 256;
 constexpr int kIndexedSteps = 255;
 
 // The middle of part i of n equal parts of one turn.
@@ -96,20 +92,6 @@ const Palettes& NamedPalettes() {
   return *palettes;
 }
 
-// Empty unless the text is a list of colours such as "ff851b" or "#FF851B", and not too many.
-std::vector<uint32_t> ParseStops(std::string_view text) {
-  std::vector<uint32_t> stops;
-  for (std::string_view hex : absl::StrSplit(text, ',')) {
-    hex = absl::StripPrefix(absl::StripAsciiWhitespace(hex), "#");
-    if (stops.size() == kMaxStops || hex.size() != 6 ||
-        !std::ranges::all_of(hex, absl::ascii_isxdigit) ||
-        !absl::SimpleHexAtoi(hex, &stops.emplace_back())) {
-      return {};
-    }
-  }
-  return stops;
-}
-
 }  // namespace
 
 const Palette::Tables& Palette::tables() const {
@@ -136,18 +118,15 @@ absl::StatusOr<std::shared_ptr<const Palette>> FindPalette(std::string_view text
   for (const auto& palette : NamedPalettes()) {
     if (name.empty() || absl::EqualsIgnoreCase(name, palette->name())) return palette;
   }
-  const std::vector<uint32_t> stops = ParseStops(name);
-  if (stops.size() < 2) {
+  const std::vector<uint32_t> stops = ParseColours(name);
+  if (stops.size() < 2 || stops.size() > kMaxColours) {
     return FieldError(
         "palette",
         absl::StrCat("must be one of ", absl::StrJoin(PaletteNames(), ", "), ", or 2 to ",
-                     kMaxStops, " hex colours such as 001f3f,ffffff,ff851b"),
+                     kMaxColours, " hex colours such as 001f3f,ffffff,ff851b"),
         text);
   }
-  const auto append_hex = [](std::string* out, uint32_t stop) {
-    absl::StrAppendFormat(out, "%06x", stop);
-  };
-  return MakeGradient(absl::StrJoin(stops, ",", append_hex), stops, LinearGradient);
+  return MakeGradient(FormatColours(stops), stops, LinearGradient);
 }
 
 }  // namespace mandel

@@ -51,7 +51,7 @@ class Palette {
 // The default comes first.
 std::vector<std::string> PaletteNames();
 
-// Takes a name, 2 to 256 hex colours with commas between, or nothing for the default.
+// Takes a name, 2 to kMaxColours hex colours, or nothing for the default.
 absl::StatusOr<std::shared_ptr<const Palette>> FindPalette(std::string_view text);
 
 }  // namespace mandel

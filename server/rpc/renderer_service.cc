@@ -228,7 +228,7 @@ class LocationCall final : public Call {
   // NOLINTNEXTLINE(performance-unnecessary-value-param): Prepare fixes the signature.
   static absl::StatusOr<v1::ReadLocationResponse> Read(v1::ReadLocationRequest request,
                                                        const PlanLimits&) {
-    return location::ReadAsMessage(request.data());
+    return location::ReadAsMessage(request.data(), request.name());
   }
 
   void Serve() override {

@@ -23,6 +23,7 @@ enum class Route : uint8_t {
   kMinibrot,
   kSurvey,
   kLocation,
+  kKfr,
   kProgress,
   kInfo,
   kTileJson,
@@ -32,7 +33,7 @@ enum class Route : uint8_t {
   kOther
 };
 inline constexpr std::string_view kRouteNames[] = {"tile",     "frame",    "minibrot", "survey",
-                                                   "location", "progress", "info",     "tilejson",
+                                                   "location", "kfr", "progress", "info",     "tilejson",
                                                    "viewer",   "probe",    "metrics",  "other"};
 
 inline std::string_view NameOf(Protocol protocol) {

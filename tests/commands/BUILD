@@ -35,6 +35,7 @@ cc_test(
     srcs = [
         "formulas_test.cc",
         "from_test.cc",
+        "inputs_test.cc",
         "map_film_test.cc",
         "outputs_test.cc",
         "split_test.cc",
@@ -44,6 +45,7 @@ cc_test(
     data = [
         "//:docs/commands.md",
         "//tests/e2e:server",
+        "//tests/formats:inputs",
         "//tests/formats:version-1.png",
         "//tests/formats:version-2.exr",
         "//tests/formats:version-2.png",
@@ -60,6 +62,7 @@ cc_test(
         "//formats/png",
         "@conda//:absl",
         "@conda//:gtest_main",
+        "@conda//:json",
         "@conda//:mpfr",
         "@conda//:openexr",
     ],

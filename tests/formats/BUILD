@@ -3,6 +3,14 @@ exports_files(
     visibility = ["//tests:__subpackages__"],
 )
 
+# Files as other programs save them, with their meanings in expected.json, and texts as people paste
+# them, in pasted.json.
+filegroup(
+    name = "inputs",
+    srcs = glob(["inputs/*"]),
+    visibility = ["//tests:__subpackages__"],
+)
+
 cc_test(
     name = "formats_test",
     size = "small",
@@ -20,5 +28,6 @@ cc_test(
         "//tests/rig:status_matchers",
         "@conda//:absl",
         "@conda//:gtest_main",
+        "@conda//:zlib",
     ],
 )

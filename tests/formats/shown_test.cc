@@ -25,7 +25,7 @@ absl::StatusOr<Location> Kfr(const std::string& keys) {
 }
 
 absl::StatusOr<Location> Toml(const std::string& keys) {
-  return ReadF3Toml("location.zoom = '2'\n" + keys);
+  return ReadToml("location.zoom = '2'\n" + keys);
 }
 
 std::string Opcodes(const std::string& opcodes) {

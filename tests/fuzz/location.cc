@@ -1,13 +1,15 @@
-// The text files that users trade. Each input goes to every reader: .kfr, .f3.toml, link and .map.
+// What users paste or drop. Each input is read with no name, and as a file of every kind of text.
 
 #include "absl/strings/str_replace.h"
 #include "formats/decimal.h"
 #include "formats/formula.h"
+#include "formats/location/kinds.h"
 #include "formats/location/text_formats.h"
 #include "formats/schema.h"
 #include "formats/transform.h"
 #include "kernels/exact/rational.h"
 #include "program/status_macros.h"
+#include "program/text.h"
 #include "server/plan/plan.h"
 #include "tests/fuzz/reading.h"
 #include "tests/fuzz/subject.h"
@@ -47,35 +49,40 @@ absl::Status CheckShown(const location::Location& place) {
   }
   REQUIRE(FormulaOf(options).power >= 2 && FormulaOf(options).power <= kMaxPower);
   REQUIRE(TransformOf(options).ok());
+  options.clear_julia();
   const Reading filed =
       location::ReadKfr(location::WriteKfr({"0", "0", "1"}, 7, options).value_or(""));
   REQUIRE(filed.ok() && !filed->flip);
   return absl::OkStatus();
 }
 
-absl::StatusOr<Verdict> CheckLocation(Reading (*read)(std::string_view), std::string_view input) {
-  const Reading reading = read(input);
+// The server takes the colours as they are.
+absl::Status CheckPalette(const std::string& palette) {
+  const absl::StatusOr<Plan> plan = PlanTile({0, "0", "0", 256, {.palette = palette}}, {});
+  REQUIRE(plan.ok() && plan->options.palette() == palette);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Verdict> CheckAs(std::string_view name, std::string_view input) {
+  const Reading reading = location::ReadAnyKind(input, name);
   ASSIGN_OR_RETURN(const Verdict verdict, CheckReading(reading));
-  REQUIRE(Describe(read(Resaved(input))) == Describe(reading));
-  if (reading.ok()) RETURN_IF_ERROR(CheckPassingOn(reading->centre));
-  if (reading.ok() && read != location::ReadLink) RETURN_IF_ERROR(CheckShown(*reading));
+  if (text::IsUtf8(input)) {
+    REQUIRE(Describe(location::ReadAnyKind(Resaved(input), name)) == Describe(reading));
+  }
+  if (!reading.ok()) return verdict;
+  if (!reading->palette.empty()) RETURN_IF_ERROR(CheckPalette(reading->palette));
+  if (reading->centre.radius.empty()) return verdict;
+  RETURN_IF_ERROR(CheckPassingOn(reading->centre));
+  // Links and typed text hand their options on unchecked.
+  if (!name.empty()) RETURN_IF_ERROR(CheckShown(*reading));
   return verdict;
 }
 
-// The server takes the colours as they are.
-absl::StatusOr<Verdict> CheckPalette(std::string_view input) {
-  const absl::StatusOr<std::string> palette = location::ReadPaletteMap(input);
-  REQUIRE(location::ReadPaletteMap(Resaved(input)) == palette);
-  if (!palette.ok()) return CheckComplaint(palette.status());
-  const absl::StatusOr<Plan> plan = PlanTile({0, "0", "0", 256, {.palette = *palette}}, {});
-  REQUIRE(plan.ok() && plan->options.palette() == *palette);
-  return Verdict::kAccepted;
-}
-
 absl::StatusOr<Verdict> Check(std::string_view input) {
-  ASSIGN_OR_RETURN(Verdict verdict, CheckPalette(input));
-  for (const auto read : {location::ReadKfr, location::ReadF3Toml, location::ReadLink}) {
-    ASSIGN_OR_RETURN(const Verdict own, CheckLocation(read, input));
+  Verdict verdict = Verdict::kRefused;
+  if (!location::ExtensionOfPicture(input).empty()) return verdict;
+  for (const char* name : {"", ".kfr", ".kfp", ".toml", ".ini", ".xpf", ".par", ".map", ".gpl"}) {
+    ASSIGN_OR_RETURN(const Verdict own, CheckAs(name, input));
     if (own == Verdict::kAccepted) verdict = own;
   }
   return verdict;
@@ -97,6 +104,17 @@ Subject MakeSubject() {
                 ("location.zoom = 2\ntransform = { stretch_angle = -18.25, stretch_amount = 65 }\n"
                  "[[formula]]\nopcodes = 'store sqr mul absx absy add'\n"),
                 "http://a/?b=c#re=-0.75&im=%2B.1&radius=1.5e+00&palette=001f3f,ff851b&antialias=2",
+"real = '-1.6e-1'\nimag = '1.03'\nzoom = '1.6E17'\nrotate = -25\n",
+"[location]\nreal = -0.77 # a\nzoom = 2.5E8\n[image]\ndepth = 1\n",
+"(initstate)\n(formula 'mandel3)\n(angle 32.5)(julia #t)\n(view 0.2 -0.01 4.6E-07 4.6E-07)",
+"a { ; b\n type=mandel center-mag=-0.1/+0.9\\\n 2/5e+005/1.25/-27.5/12 maxiter=18 }",
+"a { corners=-0.5/0.5/0.6/0.7/0/0.1 }\nfrm:b { z=0 }",
+"https://mandelbrot.site/?re=-0.8&amp;im=0.18&z=22&i=1600&e=2).",
+"Re(c) = -0.743 643 887\n037, Im: 0.1i; Zoom: 2.5 \u00D7 10\u00B9\u2070, 50,000 iterations.",
+"at -0,75 + 0,1i, size 2^-40 --rotate 3",
+"GIMP Palette\nName: a\n1 2 3 b\n4 5 6\n",
+"Colors: 1,2,3,4,5,6,\n",
+"#f00, #00ff00",
                 "0 0 0 the inside\n 255 128   7\n\n; a comment\n9\t9\t9\n"},
       .words = {"\n",
                 "\r",
@@ -132,6 +150,7 @@ Subject MakeSubject() {
                 " mul",
                 " negy",
                 "e300",
+"^", "/", "(", ")", " i", " x 10^", " zoom ", " million",
                 "\n1 2 3\n"}};
 }
 

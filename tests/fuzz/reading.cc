@@ -25,7 +25,7 @@ std::string Describe(const Reading& reading) {
   const auto text = [](const auto& message) { return message ? message->ShortDebugString() : ""; };
   const cli::Size size = reading->size.value_or(cli::Size());
   return absl::StrJoin(std::tuple(re, im, radius, text(reading->bounds), text(reading->tile),
-                                  text(reading->region), size.width, size.height, reading->flip,
+                                  text(reading->region), size.width, size.height, reading->flip, reading->palette,
                                   absl::StrJoin(reading->options, "&", absl::PairFormatter("="))),
                        " ");
 }
@@ -39,10 +39,11 @@ absl::StatusOr<Verdict> CheckComplaint(const absl::Status& error) {
 absl::StatusOr<Verdict> CheckReading(const Reading& reading) {
   if (!reading.ok()) return CheckComplaint(reading.status());
   const location::Centre& centre = reading->centre;
+  REQUIRE(std::ranges::all_of(reading->warnings, IsShortLine));
+  if (centre.re.empty() && !reading->palette.empty()) return Verdict::kAccepted;
   REQUIRE(ParseDecimal(centre.re).ok() && ParseDecimal(centre.im).ok());
   const absl::StatusOr<Decimal> radius = ParseDecimal(centre.radius);
-  REQUIRE(radius.ok() && radius->value > 0);
-  REQUIRE(std::ranges::all_of(reading->warnings, IsShortLine));
+  REQUIRE(centre.radius.empty() || (radius.ok() && radius->value > 0));
   return Verdict::kAccepted;
 }
 

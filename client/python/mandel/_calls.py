@@ -1,11 +1,12 @@
 """The calls that a client offers. Each function only describes one, and either client makes it."""
 
+import io
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Generic
+from typing import BinaryIO, Any, Generic
 
 from google.protobuf.message import Message
 
@@ -168,17 +169,28 @@ def survey(
 def read_location(
     source: str | bytes | os.PathLike[str], *, timeout: float | None = None
 ) -> Call[Location]:
-    """Reads the view in a link, a record, a .kfr, a .f3.toml, or a picture that Mandel made.
+    """Reads the view or the palette in text, a link, another program's file, or a picture.
 
     A `Path` names a file. A `str` or `bytes` is the contents itself, and no link is fetched.
     """
+    request = pb.ReadLocationRequest()
     if isinstance(source, os.PathLike):
+        request.name = Path(source).name.encode(errors="replace").decode()
         with Path(source).open("rb") as file:
-            source = file.read(_MAX_LOCATION_BYTES + 1)
-    data = source.encode() if isinstance(source, str) else source
-    # Only a picture has a zero byte, and its record is at its start. A longer text is refused.
-    data = data[: _MAX_LOCATION_BYTES + (b"\0" not in data)]
-    return Call("ReadLocation", pb.ReadLocationRequest(data=data), _replies.LocationReader, timeout)
+            request.data = _excerpt(file)
+    else:
+        request.data = _excerpt(io.BytesIO(source.encode() if isinstance(source, str) else source))
+    return Call("ReadLocation", request, _replies.LocationReader, timeout)
+
+
+def _excerpt(file: BinaryIO) -> bytes:
+    """A picture has zero bytes, and holds its view at one of its ends. A long text is refused."""
+    data = file.read(_MAX_LOCATION_BYTES + 1)
+    if len(data) <= _MAX_LOCATION_BYTES or b"\0" not in data:
+        return data
+    tail = _MAX_LOCATION_BYTES // 8
+    file.seek(-tail, os.SEEK_END)
+    return data[: _MAX_LOCATION_BYTES - tail] + file.read(tail)
 
 
 def info(*, timeout: float | None = None) -> Call[pb.GetServerInfoResponse]:

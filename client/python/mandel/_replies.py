@@ -108,7 +108,9 @@ class LocationReader(_Single[Location]):
             view["region"] = (part.x, part.y, part.width, part.height)
         if message.sized:
             view["size"] = (frame.width, frame.height)
-        self._found = Location(view | {"flip": frame.flip}, list(message.warnings))
+        if message.HasField("frame"):
+            view["flip"] = frame.flip
+        self._found = Location(view, list(message.warnings), message.palette or None)
 
 
 class SurveyReader(_Single[Survey]):

@@ -96,9 +96,11 @@ class Location:
     """A view that a file or a link holds."""
 
     view: dict[str, Any]
-    """The keywords that show it: `client.frame(**location.view)`."""
+    """The keywords that show it: `client.frame(**location.view)`. Text may give no radius."""
     warnings: list[str]
-    """What the user should know, such as a setting that was ignored."""
+    """What the user should know, such as text that was left unused."""
+    palette: str | None
+    """Its colours, if it has any, for the keyword `palette`."""
 
 
 @dataclass(frozen=True)

@@ -105,17 +105,20 @@ absl::StatusOr<toml::table> ParseToml(std::string_view text) {
   }
 }
 
-}  // namespace
+absl::StatusOr<Location> ReadRustFractal(const toml::table& file, const Lines& lines) {
+  Fields fields = ReadFields(
+      file, lines, {{"real", ""}, {"imag", ""}, {"zoom", ""}, {"iterations", "1000"}, {"rotate", "0"}});
+  Location location = {
+      .centre = {fields.Coordinate("real"), fields.Coordinate("imag"), fields.RadiusOfZoom("zoom")},
+      .flip = true,
+      .options = {{"iterations", fields.Text("iterations")}},
+  };
+  const double degrees = fields.Number("rotate");
+  RETURN_IF_ERROR(SetTransform(Transform::Rotation(degrees), degrees, location));
+  return fields.Finish(std::move(location));
+}
 
-absl::StatusOr<Location> ReadF3Toml(std::string_view bytes) {
-  ASSIGN_OR_RETURN(const std::string plain, PlainText(bytes));
-  const std::string text = ToAscii(plain);
-  ASSIGN_OR_RETURN(const toml::table file, ParseToml(text));
-  // Every key has a default, so any TOML at all would pass for the whole set.
-  if (file["program"] != "fraktaler-3" && !file["location"].is_table()) {
-    return absl::InvalidArgumentError("it has no location, so it is not a file of Fraktaler 3");
-  }
-  const Lines lines = absl::StrSplit(text, '\n');
+absl::StatusOr<Location> ReadFraktaler3(const toml::table& file, const Lines& lines) {
   Fields fields = ReadFields(file, lines,
                              {{"location.real", "0"},
                               {"location.imag", "0"},
@@ -142,6 +145,21 @@ absl::StatusOr<Location> ReadF3Toml(std::string_view bytes) {
     location.warnings.emplace_back("its exponential map is ignored");
   }
   return fields.Finish(std::move(location));
+}
+
+}  // namespace
+
+absl::StatusOr<Location> ReadToml(std::string_view bytes) {
+  ASSIGN_OR_RETURN(const std::string plain, PlainText(bytes));
+  const std::string text = ToAscii(plain);
+  ASSIGN_OR_RETURN(const toml::table file, ParseToml(text));
+  const Lines lines = absl::StrSplit(text, '\n');
+  // Every key of Fraktaler 3 has a default, so any TOML at all would pass for the whole set.
+  if (file["program"] == "fraktaler-3" || file["location"].is_table()) {
+    return ReadFraktaler3(file, lines);
+  }
+  if (file.contains("real")) return ReadRustFractal(file, lines);
+  return absl::InvalidArgumentError("it has no location of Fraktaler 3 or of rust-fractal");
 }
 
 }  // namespace mandel::location

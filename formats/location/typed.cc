@@ -1,0 +1,291 @@
+// Finds a place in free text: first which numbers have which labels, and then what they mean.
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "formats/formula.h"
+#include "formats/location/fields.h"
+#include "formats/location/pattern.h"
+#include "formats/location/plain_text.h"
+#include "formats/location/text_formats.h"
+#include "formats/location/typed_number.h"
+#include "formats/schema.h"
+#include "program/status_macros.h"
+#include "program/text.h"
+
+namespace mandel::location {
+namespace {
+
+// It bounds the work, and a text with more is no location.
+constexpr int kMaxNumbers = 200;
+// A larger size or width counts pixels, and a larger radius with no label may be a zoom.
+constexpr double kLargestSpan = 64;
+
+struct Label {
+  std::string_view name;
+  const RE2& words;
+  Quantity quantity = Quantity::kScale;
+  // For a scale whose meaning differs from one program to the next.
+  std::string_view taken_as;
+};
+
+// Of the scales, the first that is given counts.
+const std::vector<Label>& Labels() {
+  static const auto& labels = *new std::vector<Label>{
+      {"re", "(?:c|cent(?:er|re))?(?:re|real|x)0?|cr|xc(?:ent(?:er|re))?"_re, Quantity::kCoordinate},
+      {"im", "(?:c|cent(?:er|re))?(?:im|imag|imaginary|y)0?|img|ci|yc(?:ent(?:er|re))?"_re,
+       Quantity::kCoordinate},
+      {"iterations", "(?:max)?iter(?:ation)?s?|maxit"_re, Quantity::kCount},
+      {"radius", "r|radius"_re},
+      {"zoom", "zoom(?:ed)?"_re},
+      {"magnification", "magn?|magnification"_re, Quantity::kScale, "2 / radius"},
+      {"diameter", "diam|diameter"_re},
+      {"height", "height"_re},
+      {"size", "size"_re, Quantity::kScale, "the view's height"},
+      {"width", "width|span"_re, Quantity::kScale, "the view's height"}};
+  return labels;
+}
+
+// May stand between a label and its number, or before a place, and says nothing.
+bool IsFiller(std::string_view word) {
+  return RE2::FullMatch(word,
+                        "[cz]0?|cent(?:er|re)|location|position|point|coord(?:inate)?s?|part|axis|"
+                        "value|factor|max|maximum|limit|count|is|of|at|to|about|and|with|the"_re);
+}
+
+struct Mention {
+  const Label* label = nullptr;
+  absl::StatusOr<TypedNumber> number;
+  std::string_view typed;   // The number alone.
+  std::string_view phrase;  // With the words that lead to it.
+  bool in_row = false;      // Whether it directly follows another, both with no label.
+};
+
+// Takes the labels for the next number. "Re, Im, Zoom: 1, 2, 3" has them all in front.
+const Label* TakeLabel(std::deque<const Label*>& waiting, bool& listed) {
+  if (waiting.empty()) return nullptr;
+  listed = listed || (waiting.size() > 1 && waiting[0]->name == "re" && waiting[1]->name == "im");
+  if (!listed) waiting = {waiting.back()};
+  const Label* label = waiting.front();
+  waiting.pop_front();
+  return label;
+}
+
+absl::StatusOr<std::vector<Mention>> FindNumbers(std::string_view text) {
+  std::vector<Mention> mentions;
+  std::deque<const Label*> waiting;
+  bool listed = false;
+  const char* lead = text.data();
+  bool after_equals = false;
+  while (!text.empty()) {
+    std::string_view word;
+    if (BeginsWithNumber(text)) {
+      if (mentions.size() == kMaxNumbers) {
+        return absl::InvalidArgumentError(absl::StrCat("it has more than ", kMaxNumbers, " numbers"));
+      }
+      const std::string_view start = text;
+      const Label* label = TakeLabel(waiting, listed);
+      Mention mention = {label, TakeNumber(text, label == nullptr || listed ? Quantity::kListed : label->quantity)};
+      mention.typed = {start.data(), text.data()};
+      mention.phrase = {lead, text.data()};
+      mention.in_row = mention.label == nullptr && !mentions.empty() &&
+                       mentions.back().label == nullptr &&
+                       mentions.back().typed.end() == mention.phrase.begin() &&
+                       RE2::FullMatch({lead, start.data()}, R"([\s,;@()\[\]"'|]*)"_re);
+      if (start.starts_with("- ") && !after_equals && mention.number.ok() &&
+          !(mention.in_row && mention.number->imaginary)) {
+        mention.number = absl::InvalidArgumentError("must have no space after a minus sign");
+      }
+      mentions.push_back(std::move(mention));
+      listed = listed && !waiting.empty();
+      after_equals = false;
+      lead = text.data();
+    } else if (RE2::Consume(&text, R"(([a-z\x80-\xff](?:\.?\d|[a-z\x80-\xff])*|[.!?]\s))"_re, &word)) {
+      const auto label = std::ranges::find_if(
+          Labels(), [word](const Label& each) { return RE2::FullMatch(word, each.words); });
+      if (label != Labels().end()) {
+        waiting.push_back(&*label);
+      } else if (!IsFiller(word)) {
+        waiting.clear();
+        listed = false;
+        lead = text.data();
+      }
+    } else {
+      after_equals = absl::StrContains(":=", text[0]) || (after_equals && text[0] == ' ');
+      // Two dashes begin a flag.
+      if (!RE2::Consume(&text, R"(--+\b)"_re) || BeginsWithNumber(text)) text.remove_prefix(!text.empty());
+    }
+  }
+  return mentions;
+}
+
+// Puts each number after its label, with a decimal point.
+void Rephrase(std::string& text) {
+  if (!RE2::PartialMatch(text, R"(\.\d)"_re) &&
+      RE2::PartialMatch(text, R"(\b\d,\d+(?:e[+-]?\d+)?(?:[^,\d]|,\s)(?:\D|\d+ )*\d,\d)"_re)) {
+    RE2::GlobalReplace(&text, R"(\b(\d),(\d+))"_re, R"(\1.\2)");
+  }
+  RE2::GlobalReplace(
+      &text,
+      R"((^|[a-z,;(\n] *|\d +)((?:\d{1,3}(?:[ ,]\d{3})+|\d+(?:\.\d+)?(?:e\+?\d+)?)(?:k|x| million)?) )"
+      R"((iter(?:ation)?s|zoom|magnification)( *(?:$|[\n,;.)])| +(?:and|at|with)\b))"_re,
+      R"(\1; \3 \2\4)");
+  RE2::GlobalReplace(&text, R"((^|[-+=] *)[ij](\s*(?:$|[,;@)])))"_re, R"(\11i\2)");
+}
+
+class Reading {
+ public:
+  explicit Reading(std::string_view text) : text_(TidyNumbers(text)) {}
+
+  absl::StatusOr<Location> Finish() && {
+    TakeOptions();
+    Rephrase(text_);
+    unused_ = text_;
+    ASSIGN_OR_RETURN(mentions_, FindNumbers(text_));
+    RETURN_IF_ERROR(UseLabelled("re"));
+    RETURN_IF_ERROR(UseLabelled("im"));
+    if (fields_.Has("re") != fields_.Has("im")) {
+      return absl::InvalidArgumentError(fields_.Has("re") ? "it has a number for re, but none for im"
+                                                          : "it has a number for im, but none for re");
+    }
+    if (!fields_.Has("re")) RETURN_IF_ERROR(UseRow());
+    location_.centre = {fields_.Coordinate("re"), fields_.Coordinate("im")};
+    RETURN_IF_ERROR(UseScale());
+    RETURN_IF_ERROR(UseLabelled("iterations"));
+    if (fields_.Has("iterations")) location_.options["iterations"] = fields_.Text("iterations");
+    WarnOfUnused(unused_, location_);
+    return fields_.Finish(std::move(location_));
+  }
+
+ private:
+  // Any option as a flag, and those that say what is shown as "name = value" too. Programs that
+  // speak of a zoom have other meanings for those names.
+  void TakeOptions() {
+    const bool is_ours = !absl::StrContains(text_, "zoom");
+    for (const schema::Field* option : schema::OptionFields()) {
+      const std::string name(option->name());
+      const RE2 setting(absl::StrCat("(?:--", name, "[ =]+",
+                                     is_ours && SaysWhatIsShown(name)
+                                         ? absl::StrCat(R"(|\b)", name, R"("? *[:=] *)")
+                                         : "",
+                                     R"()["']?([^\s"';]*[^\s"';,.}])["']?)"),
+                        RE2::Latin1);
+      std::string value;
+      if (!RE2::PartialMatch(text_, setting, &value)) continue;
+      RE2::Replace(&text_, setting, ";");
+      location_.options[name] = value;
+    }
+    location_.flip = RE2::Replace(&text_, R"(--flip\b)"_re, ";");
+  }
+
+  absl::Status Use(const Mention& mention, std::string_view name) {
+    absl::Status fault = mention.number.status();
+    if (fault.ok() && mention.number->imaginary && name != "im") {
+      fault = absl::InvalidArgumentError("must have no i");
+    }
+    if (!fault.ok()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(name, " ", fault.message(), ", not ", text::Quote(mention.typed)));
+    }
+    fields_.Add(name, mention.number->text);
+    if (absl::StrContains(mention.typed, "...")) {
+      location_.warnings.push_back(absl::StrCat(name, " ends in dots, so it may lack digits"));
+    }
+    std::fill_n(unused_.begin() + (mention.phrase.data() - text_.data()), mention.phrase.size(), ' ');
+    return absl::OkStatus();
+  }
+
+  absl::Status UseLabelled(std::string_view name) {
+    const bool may_be_pixels = name == "size" || name == "width" || name == "height";
+    for (const Mention& mention : mentions_) {
+      if (mention.label == nullptr || mention.label->name != name) continue;
+      std::string_view typed = mention.typed;
+      double whole = 0;
+      if (may_be_pixels && RE2::Consume(&typed, R"((\d+)(?:$|[^.e\d]))"_re, &whole) &&
+          whole >= kLargestSpan) {
+        continue;
+      }
+      RETURN_IF_ERROR(Use(mention, name));
+    }
+    return absl::OkStatus();
+  }
+
+  // "-0.75, 0.1" or "-0.75 + 0.1i", and perhaps a radius. Among other words, a row is a place
+  // only if it has a fraction or an i.
+  absl::Status UseRow() {
+    const bool is_alone = !RE2::PartialMatch(text_, "[a-z]{2}"_re);
+    for (auto first = mentions_.begin(), end = first; first != mentions_.end(); first = end) {
+      end = std::find_if(first + 1, mentions_.end(), [](const Mention& next) { return !next.in_row; });
+      std::span row(first, end);
+      const bool is_imaginary = first->number.ok() && first->number->imaginary;
+      const bool is_marked = std::ranges::any_of(row, [](const Mention& each) {
+        return RE2::PartialMatch(each.typed, R"(\b\d?[.,]\d|^-?\.\d|[ij]$)"_re);
+      });
+      // An imaginary part alone may have lost its real part to some word.
+      const bool is_place = is_marked && (row.size() > 1 || (is_imaginary && first == mentions_.begin()));
+      if (first->label != nullptr || !(is_place || (is_alone && row.size() == mentions_.size()))) {
+        continue;
+      }
+      if (row.size() > 3U - is_imaginary) {
+        return absl::InvalidArgumentError("it has a row of more numbers than re, im and radius");
+      }
+      for (const std::string_view name : {"re", "im", "radius"}) {
+        if (row.empty() || (name == "re" && is_imaginary)) {
+          if (name != "radius") fields_.Add(name, "0");
+          continue;
+        }
+        RETURN_IF_ERROR(Use(row.front(), name));
+        row = row.subspan(1);
+      }
+    }
+    if (!fields_.Has("re")) {
+      return absl::InvalidArgumentError(
+          "it has no place such as -0.75 + 0.1i, and is no link, location or palette that Mandel reads");
+    }
+    if (fields_.Has("radius") && RE2::FullMatch(fields_.Text("radius"), R"(\d{3,}.*|.*e\+?[1-9]\d*)"_re)) {
+      fields_.Refuse("radius", "must be small, or have \"zoom\" or \"radius\" before it");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status UseScale() {
+    for (const Label& label : Labels()) {
+      if (label.quantity != Quantity::kScale) continue;
+      const std::string_view name = label.name;
+      RETURN_IF_ERROR(UseLabelled(name));
+      if (!fields_.Has(name)) continue;
+      const bool is_zoom = name == "zoom" || name == "magnification";
+      location_.centre.radius = name == "radius" ? fields_.Radius(name)
+                                : is_zoom        ? fields_.RadiusOfZoom(name)
+                                                 : fields_.RadiusOfHeight(name);
+      if (!label.taken_as.empty()) {
+        location_.warnings.push_back(absl::StrCat("programs differ on the meaning of ", name,
+                                                  ". It is taken as ", label.taken_as));
+      }
+      break;
+    }
+    return absl::OkStatus();
+  }
+
+  std::string text_;
+  std::string unused_;  // The same, with spaces for what has been used.
+  std::vector<Mention> mentions_;
+  Fields fields_;
+  Location location_ = {.typed = true};
+};
+
+}  // namespace
+
+absl::StatusOr<Location> ReadTyped(std::string_view bytes) {
+  ASSIGN_OR_RETURN(const std::string text, PlainText(bytes));
+  return Reading(WithoutSecrets(text)).Finish();
+}
+
+}  // namespace mandel::location
