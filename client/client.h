@@ -149,12 +149,12 @@ class Client {
       std::stop_token stop = {},
       const std::function<void(const v1::SurveyProgress&)>& on_progress = nullptr) const;
 
-  // Has a server read a view and its options from a file's bytes, a link or a record.
+  // Has a server read a view or a palette from a file's bytes, a link or pasted text.
   absl::StatusOr<v1::ReadLocationResponse> ReadLocation(
       const v1::ReadLocationRequest& request, absl::Duration timeout = absl::InfiniteDuration(),
       std::stop_token stop = {}) const;
 
-  // The same for a file on this machine. Of a large picture, it sends only the start.
+  // The same for a file on this machine. Of a large picture, it sends only the two ends.
   absl::StatusOr<v1::ReadLocationResponse> ReadLocationFile(
       const std::string& path, absl::Duration timeout = absl::InfiniteDuration(),
       std::stop_token stop = {}) const;
