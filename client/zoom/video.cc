@@ -90,7 +90,6 @@ uint64_t Fingerprint(const Film& film, std::string_view encoding) {
   };
   add(absl::StrCat(Record(film.frame, film.pixel_version), encoding));
   for (const Shot& shot : film.shots) add(absl::StrFormat(" %s %a", shot.radius, shot.degrees));
-  fprintf(stderr, "KEY %016lx\n", sum);
   return sum;
 }
 

@@ -83,7 +83,8 @@ absl::Status AddNumber(std::string_view name, std::string_view value, Fields& fi
   }
   const bool is_whole = RE2::FullMatch(rest, "[.,;]?"_re) && !absl::StrContains(tidy, "...") &&
                         (!number->imaginary || absl::EqualsIgnoreCase(name, "Im"));
-  fields.Add(name, is_whole ? number->text : value);
+  // A plain number stays as it is written, and so do the records of its pictures.
+  fields.Add(name, is_whole && !ParseDecimal(value).ok() ? number->text : value);
   return absl::OkStatus();
 }
 
@@ -146,7 +147,7 @@ absl::StatusOr<std::string> WriteKfr(const Centre& centre, uint64_t iterations,
   std::string text = absl::StrFormat(
       "Re: %s\r\nIm: %s\r\nZoom: %s\r\nIterations: %d\r\nIterDiv: 1\r\n"
       "Colors: 0,0,0,255,255,255,\r\nPower: %d\r\nFractalType: %d\r\nImagPointsUp: %d\r\n",
-      cli::Normalize(centre.re), cli::Normalize(centre.im), absl::AsciiStrToUpper(*zoom), iterations, FormulaOf(options).power,
+      centre.re, centre.im, absl::AsciiStrToUpper(*zoom), iterations, FormulaOf(options).power,
       type - kFractalTypes, !factors.mirrors);
   if (factors.degrees != 0 || factors.doublings != 0) {
     // The stretch magnifies any error in its own angle.

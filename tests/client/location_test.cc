@@ -87,13 +87,13 @@ TEST_F(LocationTest, OnlyAPictureMayBeLargerThanTheLimit) {
               StatusIs(kInvalidArgument, HasSubstr("larger than the limit of 1 MiB")));
   const std::string endless_chunk("\x89PNG\r\n\x1a\n\0\x7f\0\0IDAT", 16);
   EXPECT_THAT(ReadFile(endless_chunk + padding).status(),
-              StatusIs(kInvalidArgument, HasSubstr("no record of its view within its first MiB")));
+              StatusIs(kInvalidArgument, HasSubstr("no record of its view within the MiB that was sent")));
 }
 
 TEST_F(LocationTest, SaysWhatIsWrong) {
   folder_.Write("place.kfr", "Re: 0\nIm: 0\nZoom: 1\n");
   for (const auto& [data, fault] : {std::pair<std::string, std::string>{"", "it is empty"},
-                                    {folder_.Path("place.kfr"), "it is not a .kfr"},
+                                    {folder_.Path("place.kfr"), "it has no place"},
                                     {"\x89PNG\r\n\x1a\n", "it is cut short"},
                                     {"#re=0&im=0&radius=1&power=x", "power must be"},
                                     {"#re=0&im=0&radius=1&palette=%ff", "must be UTF-8"}}) {

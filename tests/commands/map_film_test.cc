@@ -171,7 +171,7 @@ TEST_F(MapFilmTest, PartsOfVersion1KeepTheirNames) {
   film.frame.mutable_centre()->set_im("1");
   film.frame.set_width(16);
   film.frame.set_height(8);
-  ASSERT_THAT(Run("mkdir a.mp4.parts; touch a.mp4.parts/v1-XXXX-000001-000060.mp4"), Exits(0, ""));
+  ASSERT_THAT(Run("mkdir a.mp4.parts; touch a.mp4.parts/v1-dc916952fc3e01aa-000001-000060.mp4"), Exits(0, ""));
   cli::Video video({folder_.Path("a.mp4"), cli::Codec::For("a.mp4")});
   EXPECT_THAT(video.Resume(film).value(), ElementsAre(60));
 }

@@ -73,7 +73,7 @@ TEST(MapTest, ACopyOnTheWayHasTheCountsThatItsOwnOrbitGives) {
   const FrameSpec copy = CopyIn(View("0", "1", "1e-10", 32, 32), 3000).value();
   // A copy of a copy, whose period is many times the first one's.
   std::mt19937 random(20);
-  FrameSpec beside = CopyIn(ZoomAtRandom(copy, 40, random), 1).value();
+  FrameSpec beside = CopyIn(ZoomAtRandom(copy, 120, random), 1).value();
   beside.options.iterations = copy.options.iterations;
   FrameSpec deep = MapDownTo(beside, 400);
   FrameSpec own = deep;

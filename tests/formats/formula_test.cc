@@ -53,7 +53,7 @@ TEST(FormulaTest, WhatIsShownKeepsJustTheOptionsThatSayIt) {
               SaysWhatIsShown(name) ? options.SerializeAsString() : "");
     kept += SaysWhatIsShown(name) ? 1 : 0;
   }
-  EXPECT_EQ(kept, 5);
+  EXPECT_EQ(kept, 6);
 }
 
 TEST(JuliaTest, ReadsAComplexNumberAsPeopleWriteIt) {

@@ -135,7 +135,7 @@ TEST(PlanTest, BadOptionsAreNamed) {
               Refused("shading"));
   EXPECT_THAT(WithOptions({.format = Format::kPng8, .palette = "cosine"}), Refused("palette"));
   std::string most = "000000";
-  for (int i = 1; i < 256; ++i) most += ",ffffff";
+  for (int i = 1; i < 1024; ++i) most += ",ffffff";
   EXPECT_THAT(WithOptions({.palette = most}), IsOk());
   for (const std::string& palette : std::vector<std::string>{
            "rainbow", "ffffff", "fff,000", "ffffff,", "0x1234,ffffff", most + ",000000"}) {
