@@ -4,3 +4,12 @@ exports_files([
     "docs/map-clients.md",
     "docs/operations.md",
 ])
+
+filegroup(
+    name = "manual",
+    srcs = glob([
+        "*.md",
+        "docs/*.md",
+    ]),
+    visibility = ["//tests/manual:__pkg__"],
+)

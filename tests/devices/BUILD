@@ -72,3 +72,19 @@ cc_test(
         "@conda//:gtest_main",
     ],
 )
+
+cc_test(
+    name = "crossing_test",
+    timeout = "long",
+    srcs = ["crossing_test.cc"],
+    deps = [
+        ":emulated_kernels",
+        "//formats",
+        "//formats/location",
+        "//server/devices:open_devices",
+        "//tests/cuda_emulator:from_environment",
+        "//tests/engine:exact_views",
+        "//tests/oracle:picture",
+        "@conda//:gtest_main",
+    ],
+)
