@@ -123,7 +123,9 @@ absl::StatusOr<Location> ReadFractint(std::string_view bytes) {
   std::string unused;
   for (std::string_view word :
        absl::StrSplit(entry.settings, absl::ByAnyChar(" \t\n"), absl::SkipEmpty())) {
-    if (Begins(word, R"([-+./]*\d)"_re) && !location.typed) return fields.AddSetting(word);
+    if (Begins(word, R"([-+./]*\d)"_re) && !location.typed) {
+      return absl::InvalidArgumentError("it has a number that belongs to no key: " + text::Quote(word));
+    }
     RE2::FullMatch(word, R"([("`]*(.*?)[.,`")]*)"_re, &word);
     if (!fields.AddSetting(word).ok()) absl::StrAppend(&unused, word, " ");
   }

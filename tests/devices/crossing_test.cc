@@ -15,7 +15,7 @@
 namespace mandel {
 namespace {
 
-constexpr int kDraws = 160;
+constexpr int kDraws = 400;
 
 class Dice {
  public:

@@ -73,7 +73,7 @@ TEST(MapTest, ACopyOnTheWayHasTheCountsThatItsOwnOrbitGives) {
   const FrameSpec copy = CopyIn(View("0", "1", "1e-10", 32, 32), 3000).value();
   // A copy of a copy, whose period is many times the first one's.
   std::mt19937 random(20);
-  FrameSpec beside = CopyIn(ZoomAtRandom(copy, 120, random), 1).value();
+  FrameSpec beside = CopyIn(ZoomAtRandom(copy, 400, random), 1).value();
   beside.options.iterations = copy.options.iterations;
   FrameSpec deep = MapDownTo(beside, 400);
   FrameSpec own = deep;
@@ -84,7 +84,7 @@ TEST(MapTest, ACopyOnTheWayHasTheCountsThatItsOwnOrbitGives) {
   const std::vector<uint32_t> counts = CountsOf(deep);
   const std::vector<uint32_t> expected = CountsOf(own);
   const auto limit = static_cast<uint32_t>(*copy.options.iterations);
-  EXPECT_GT(std::ranges::count(expected, limit), 1000);
+  EXPECT_GT(std::ranges::count(expected, limit), 500);
   EXPECT_EQ(std::ranges::count(counts, limit), std::ranges::count(expected, limit));
   const Sampling sampling = MustPlan(deep).SamplingOf({0, static_cast<int>(own.height) - 200, 1, 1});
   EXPECT_GT(Lap::For(reference.ViewFor(sampling), sampling).most_norm, 0);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "gmock/gmock.h"
-#include "tests/engine/rig.h"
+#include "tests/engine/exact_views.h"
 #include "tests/oracle/exact_view.h"
 #include "tests/oracle/picture.h"
 #include "tests/oracle/reference_cases.h"

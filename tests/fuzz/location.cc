@@ -52,7 +52,7 @@ absl::Status CheckShown(const location::Location& place) {
   options.clear_julia();
   const Reading filed =
       location::ReadKfr(location::WriteKfr({"0", "0", "1"}, 7, options).value_or(""));
-  REQUIRE(filed.ok() && !filed->flip);
+  REQUIRE(filed.ok() && filed->flip == TransformOf(options)->factors().mirrors);
   return absl::OkStatus();
 }
 

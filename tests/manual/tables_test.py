@@ -10,6 +10,7 @@ from tests.python.fixtures import CHECKOUT, fetch
 from tests.python.processes import Server, run
 
 API = PAGES[Path("docs/api.md")]
+PROSE = {path: re.sub(r"```.*?```", "", text, flags=re.DOTALL) for path, text in PAGES.items()}
 SUBCOMMANDS = ["tile", "frame", "zoom", "find", "tiles", "info"]
 
 
@@ -32,13 +33,12 @@ def test_every_flag_in_the_prose_is_one_of_a_programs() -> None:
     known = flags_in(" ".join(run(*command, "--help") for command in commands))
     of_other_tools = {"--gpus", "--cxxopt", "--lint", "--exclude-source-info"}
     of_the_benchmark = {"--filter", "--baseline", "--full", "--gpu"}
-    for path, text in PAGES.items():
-        prose = re.sub(r"```.*?```", "", text, flags=re.DOTALL)
-        assert flags_in(prose) - known - of_other_tools - of_the_benchmark == set(), path
+    for path, text in PROSE.items():
+        assert flags_in(text) - known - of_other_tools - of_the_benchmark == set(), path
 
 
 def test_every_link_leads_to_a_file_and_a_heading() -> None:
-    for path, text in PAGES.items():
+    for path, text in PROSE.items():
         for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
             target = Path(os.path.normpath(path.parent / name)) if name else path
             assert (CHECKOUT / target).exists(), f"{path}: {name}"

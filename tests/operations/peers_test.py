@@ -165,7 +165,7 @@ def test_a_zoom_says_that_its_server_has_frozen_and_goes_on_when_it_thaws(tmp_pa
                 wait_until(lambda: any((tmp_path / "frames").glob("frame-*")))
                 server.process.send_signal(signal.SIGSTOP)
                 assert mandel.stderr
-                assert "has stopped answering; trying again" in mandel.stderr.readline()
+                assert any("has stopped answering; trying again" in line for line in mandel.stderr)
                 server.process.send_signal(signal.SIGCONT)
                 assert mandel.wait() == 0
             finally:

@@ -142,6 +142,10 @@ class Orbit {
     if (buffalo) mpfr_abs(v, v, MPFR_RNDN);
     mpfr_add(x, u, c_re_.get(), MPFR_RNDN);
     mpfr_add(y, v, c_im_.get(), MPFR_RNDN);
+    // A cycle through 0 soon leaves MPFR's range, and its fused products then go wrong.
+    for (mpfr_ptr part : {x, y}) {
+      if (mpfr_regular_p(part) && mpfr_get_exp(part) < -(1 << 24)) mpfr_set_zero(part, 1);
+    }
   }
 
   double Size() {

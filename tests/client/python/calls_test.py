@@ -50,7 +50,8 @@ def test_a_location_gives_the_keywords_of_its_frame(client: mandel.Client, tmp_p
     assert client.frame(**client.read_location(tmp_path / "large.png").view).data == picture.data
     link = "#re=0&im=1&radius=2&iterations=auto"
     view = {"re": "0", "im": "1", "radius": "2", "iterations": "auto", "flip": False}
-    assert client.read_location(link) == mandel.Location(view, [])
+    assert client.read_location(link) == mandel.Location(view, [], None)
+    assert client.read_location("#f00 #00f") == mandel.Location({}, [], "ff0000,0000ff")
     with pytest.raises(mandel.InvalidArgumentError, match="limit of 1 MiB"):
         client.read_location(link + " " * (3 << 20))
 
