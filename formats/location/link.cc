@@ -81,16 +81,17 @@ absl::StatusOr<Location> ReadLink(std::string_view bytes) {
   ASSIGN_OR_RETURN(std::string text, PlainText(bytes));
   // As a page's source has it, and as a mail program breaks it.
   RE2::GlobalReplace(&text, "&(?:amp;|#38;|#x26;)+"_re, "&");
-  RE2::GlobalReplace(&text, R"((=\S*)\n([^\s:/=]*&\w*=?|\w*=|[\d.]*\d(?:e[-+]?\d+)?(?:\s|$)))"_re, R"(\1\2)");
+  RE2::GlobalReplace(&text, R"((=\S*)\n([^\s:/=]*&\w*=?|\w*=|[\d.]*\d(?:e[-+]?\d+)? *(?:\n|$)))"_re, R"(\1\2)");
   std::string_view link;
-  if (!RE2::PartialMatch(
-          text,
-          R"((?i)((?:[^\s"'<>(\[]*[#?&]|^\s*)re *=(?:[^\n"<>\])]*& *\w+ *=)? *(?:#?\w{6}, +)*[^\s"<>\[\])]*))"_re,
-          &link)) {
+  // Spaces may stand before its last key, and in a last list of colours or knots.
+  const RE2& whole = R"((?i)((?:[^\s"'<>(\[]*[#?&]|^\s*)re *=(?:[^\n"<>\])]*& *\w+ *=)? *)"
+                     R"((?:(?:#?[\da-f]{6}|[\d.]+:[\d.]+)(?:, +(?:#?[\da-f]{6}|[\d.]+:[\d.]+))+)?)"
+                     R"([^\s"<>\[\])]*))"_re;
+  if (!RE2::PartialMatch(text, whole, &link)) {
     return absl::InvalidArgumentError("it has no view, such as #re=-0.75&im=0&radius=1.5");
   }
   // The end of a sentence, or of a quotation.
-  link = link.substr(0, link.find_last_not_of(".,;:!?'`*") + 1);
+  link = link.substr(0, link.find_last_not_of(".,;:!?'`*”’") + 1);
   Fields fields = KeysOf(link);
   if (!fields.Has("im") && !fields.Has("radius")) {
     return absl::DataLossError("it is cut short after re. Put it in quotes: a shell stops at &");

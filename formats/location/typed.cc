@@ -23,8 +23,9 @@
 namespace mandel::location {
 namespace {
 
-// It bounds the work, and a text with more is no location.
+// They bound the work, and a text with more is no location.
 constexpr int kMaxNumbers = 200;
+constexpr int kMaxWordsAndSigns = 20'000;
 // A larger size or width counts pixels, and a larger radius with no label may be a zoom.
 constexpr double kLargestSpan = 64;
 
@@ -57,7 +58,8 @@ const std::vector<Label>& Labels() {
 bool IsFiller(std::string_view word) {
   return RE2::FullMatch(word,
                         "[cz]0?|cent(?:er|re)|location|position|point|coord(?:inate)?s?|part|axis|"
-                        "value|factor|max|maximum|limit|count|is|of|at|to|about|and|with|the"_re);
+                        "value|factor|max|maximum|limit|count|is|of|at|to|about|and|with|the|"
+"image|picture|view|relative|initial"_re);
 }
 
 struct Mention {
@@ -84,12 +86,12 @@ absl::StatusOr<std::vector<Mention>> FindNumbers(std::string_view text) {
   bool listed = false;
   const char* lead = text.data();
   bool after_equals = false;
-  while (!text.empty()) {
+  for (int step = 0; !text.empty(); ++step) {
+    if (step == kMaxWordsAndSigns || mentions.size() > kMaxNumbers) {
+ return absl::InvalidArgumentError(absl::StrCat("it has more than ", kMaxNumbers, " numbers, or ", kMaxWordsAndSigns, " words and signs"));
+}
     std::string_view word;
     if (BeginsWithNumber(text)) {
-      if (mentions.size() == kMaxNumbers) {
-        return absl::InvalidArgumentError(absl::StrCat("it has more than ", kMaxNumbers, " numbers"));
-      }
       const std::string_view start = text;
       const Label* label = TakeLabel(waiting, listed);
       Mention mention = {label, TakeNumber(text, label == nullptr || listed ? Quantity::kListed : label->quantity)};
@@ -99,7 +101,7 @@ absl::StatusOr<std::vector<Mention>> FindNumbers(std::string_view text) {
                        mentions.back().label == nullptr &&
                        mentions.back().typed.end() == mention.phrase.begin() &&
                        RE2::FullMatch({lead, start.data()}, R"([\s,;@()\[\]"'|]*)"_re);
-      if (start.starts_with("- ") && !after_equals && mention.number.ok() &&
+      if (Begins(start, R"(-\s)"_re) && !after_equals && mention.number.ok() &&
           !(mention.in_row && mention.number->imaginary)) {
         mention.number = absl::InvalidArgumentError("must have no space after a minus sign");
       }
@@ -119,8 +121,7 @@ absl::StatusOr<std::vector<Mention>> FindNumbers(std::string_view text) {
       }
     } else {
       after_equals = absl::StrContains(":=", text[0]) || (after_equals && text[0] == ' ');
-      // Two dashes begin a flag.
-      if (!RE2::Consume(&text, R"(--+\b)"_re) || BeginsWithNumber(text)) text.remove_prefix(!text.empty());
+      text.remove_prefix(1);
     }
   }
   return mentions;
@@ -235,6 +236,9 @@ class Reading {
       }
       if (row.size() > 3U - is_imaginary) {
         return absl::InvalidArgumentError("it has a row of more numbers than re, im and radius");
+      }
+      if (is_imaginary && row.size() > 1 && Begins(row[1].typed, "[-+]"_re)) {
+        return absl::InvalidArgumentError("it must have the real part first, as in -0.75 + 0.1i");
       }
       for (const std::string_view name : {"re", "im", "radius"}) {
         if (row.empty() || (name == "re" && is_imaginary)) {

@@ -111,9 +111,18 @@ absl::StatusOr<std::string> TakeScale(std::string_view& text, std::string digits
   return digits;
 }
 
+// Whether `rest` could belong to the number before it.
+bool MayGoOn(std::string_view rest, Quantity quantity) {
+  return Begins(rest, R"(\w|\.\d|\.\.+ *\d| *[%^])"_re) ||
+         Begins(rest, R"( *\(? *(?:x|[*/\x80-\xff]+) *[-+(]?\.?\d)"_re) ||
+         Begins(rest, R"( +(?:\w+illi\w+|m|mio|mil|mn|b|bn|g|hundred|lakh|crore|to the)\b)"_re) ||
+         (quantity != Quantity::kListed &&
+          Begins(rest, R"( +\d|\.? *\n\s*\d[\d ]*(?:e[+-]?\d+)? *(?:\n|$))"_re));
+}
+
 absl::StatusOr<TypedNumber> TakeSoundNumber(std::string_view& text, Quantity quantity) {
   std::string sign;
-  RE2::Consume(&text, "([+-]?) *"_re, &sign);
+  RE2::Consume(&text, R"(([+-]?)\s*)"_re, &sign);
   TypedNumber number = {.imaginary = RE2::Consume(&text, R"([ij] *\*? *)"_re)};
   ASSIGN_OR_RETURN(std::string digits, TakeWholePart(text, quantity));
   if (Begins(text, R"(\.(?:\d|e[+-]?\d))"_re)) {
@@ -141,8 +150,7 @@ absl::StatusOr<TypedNumber> TakeSoundNumber(std::string_view& text, Quantity qua
   if (Begins(text, R"(,\d)"_re) && !(quantity == Quantity::kListed && may_be_list)) {
     return Unclear("must be written with a point and no comma");
   }
-  if (Begins(text, R"(\w|\.\d|\.\.+ *\d| *(?:[%^]|\w+illion)| *(?:x|[*/^\x80-\xff]+) *[-+(]?\.?\d)"_re) ||
-      (quantity != Quantity::kListed && Begins(text, R"( +\d)"_re))) {
+  if (MayGoOn(text, quantity)) {
     return Unclear("must be one number such as -0.75, 2.5e10 or 2^40");
   }
   return number;
@@ -173,7 +181,7 @@ std::string TidyNumbers(std::string_view text) {
 }
 
 bool BeginsWithNumber(std::string_view text) {
-  return Begins(text, R"((?:[+-] *(?:[ij] *\*? *)?|[ij](?: *\* *)?)?\.?\d)"_re);
+  return Begins(text, R"((?:[+-]\s*(?:[ij] *\*? *)?|[ij](?: *\* *)?)?\.?\d)"_re);
 }
 
 absl::StatusOr<TypedNumber> TakeNumber(std::string_view& text, Quantity quantity) {

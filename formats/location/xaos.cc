@@ -19,7 +19,7 @@ namespace {
 
 // Each command's arguments, as it last gave them.
 absl::StatusOr<Fields> ReadCommands(std::string text) {
-  RE2::GlobalReplace(&text, R"("(?:[^"\\]|\\.)*"|;.*)"_re, " ");
+  RE2::GlobalReplace(&text, R"("(?:[^"\\]|\\.)*"?|;.*)"_re, " ");
   std::map<std::string, std::string> commands;
   std::string_view rest = text;
   std::string name;

@@ -214,6 +214,7 @@ TEST(TypedTest, KeepsEveryDigitAndTheOptionsThatSayWhatIsShown) {
 {"-0.743 plus 0.131i", "it has no place"},
        {"0.5 0.25 --token secret http://a/?token=secret", "this is not used: \"--token\""},
        {"0." + std::string(500'000, '1'), "at most 400000 characters"},
+       {std::string(1 << 20, '-'), "20000 words and signs"},
        {absl::StrJoin(std::vector<int>(201), " a "), "more than 200 numbers"}});
 }
 
