@@ -1,6 +1,8 @@
 #include "program/writing.h"
 
+#include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -52,6 +54,15 @@ std::optional<fs::path> FollowLinks(fs::path path) {
 absl::Status WriteErrorIf(const std::error_code& error, std::string_view name) {
   errno = error.value();
   return error ? WriteError(name) : absl::OkStatus();
+}
+
+absl::StatusOr<int> LockFolder(const std::filesystem::path& folder, std::string_view name) {
+  const int fd = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (fd < 0) return WriteError(name);
+  // A file system without locks gives another error.
+  if (flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return fd;
+  close(fd);
+  return absl::FailedPreconditionError(absl::StrCat("another run is writing to ", name));
 }
 
 bool WriteAll(int fd, std::string_view bytes, absl::Time deadline) {

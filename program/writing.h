@@ -8,7 +8,7 @@
 #include <string_view>
 #include <system_error>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
 namespace mandel::cli {
@@ -22,6 +22,10 @@ std::optional<std::filesystem::path> FollowLinks(std::filesystem::path path);
 
 // WriteError for an error of std::filesystem, or OK if there was none.
 absl::Status WriteErrorIf(const std::error_code& error, std::string_view name);
+
+// Opens a folder, and keeps other runs out of it until the descriptor is closed. `name` is that of
+// the output, for messages.
+absl::StatusOr<int> LockFolder(const std::filesystem::path& folder, std::string_view name);
 
 // Returns false, with errno set, unless all the bytes are written. That is ETIMEDOUT if a reader
 // has not taken them by the deadline.

@@ -1,7 +1,6 @@
 #include "client/tiles/workspace.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -58,14 +57,7 @@ absl::Status Workspace::Claim() {
     if (access(output_.c_str(), W_OK) != 0) return WriteError(name_);
   }
   if (mkdir(path_.c_str(), ACCESSPERMS) != 0 && errno != EEXIST) return WriteError(name_);
-  const int fd = open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (fd < 0) return WriteError(text::Quote(path_.native()));
-  // A file system without locks gives another error.
-  if (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    close(fd);
-    return absl::FailedPreconditionError("another run is writing to " + name_);
-  }
-  fd_ = fd;
+  ASSIGN_OR_RETURN(fd_, LockFolder(path_, name_));
   fs::remove_all(draft(), error);
   return WriteErrorIf(error, name_);
 }

@@ -1,12 +1,10 @@
 #include "client/zoom/work_folder.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <system_error>
 
+#include "program/status_macros.h"
 #include "program/text.h"
 #include "program/writing.h"
 
@@ -21,18 +19,9 @@ constexpr char kHiddenTag[] = ".mandel-zoom-";
 absl::StatusOr<std::unique_ptr<WorkFolder>> WorkFolder::Open(const std::string& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
-  if (error) {
-    errno = error.value();
-    return WriteError(text::Quote(path));
-  }
-  const int fd = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (fd < 0) return WriteError(text::Quote(path));
-  std::unique_ptr<WorkFolder> folder(new WorkFolder(path, fd));
-  // A file system without locks gives another error.
-  if (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    return absl::FailedPreconditionError("another zoom is writing to " + text::Quote(path));
-  }
-  return folder;
+  RETURN_IF_ERROR(WriteErrorIf(error, text::Quote(path)));
+  ASSIGN_OR_RETURN(const int fd, LockFolder(path, text::Quote(path)));
+  return std::unique_ptr<WorkFolder>(new WorkFolder(path, fd));
 }
 
 WorkFolder::~WorkFolder() { close(fd_); }

@@ -150,7 +150,7 @@ TEST_F(ZoomTest, AStoppedRunResumesWithOnlyTheMissingFrames) {
     Shell shell("rm -rf part; exec " + kZoom + "-o part", folder_, stalling.address());
     stalling.AwaitCalls(4 + 4);  // Four frames are in flight.
     ASSERT_THAT(Run("until [ -e part/frame-000003.png ]; do :; done"), Exits(0, ""));
-    EXPECT_THAT(Run(kZoom + "-o part"), Exits(1, "another zoom is writing"));
+    EXPECT_THAT(Run(kZoom + "-o part"), Exits(1, "another run is writing"));
     shell.Signal(signal);
     shell.Wait();
     if (signal == SIGINT) {
