@@ -18,7 +18,8 @@ v1::Region RegionOf(const v1::RenderFrameRequest& request) {
   return whole;
 }
 
-Batch::Batch(Servers& servers, int64_t pixels, FrameSink progress, std::optional<v1::RenderInfo> model)
+Batch::Batch(Servers& servers, int64_t pixels, FrameSink progress,
+             std::optional<v1::RenderInfo> model)
     : servers_(servers),
       pixels_(pixels),
       progress_(std::move(progress)),
@@ -61,8 +62,8 @@ absl::StatusOr<std::string> Batch::Fetch(const v1::RenderFrameRequest& request, 
 
 // The batch's own frames may be what fills the server, and then each that ends makes room.
 absl::StatusOr<v1::RenderInfo> Batch::RenderWhenRoom(const v1::RenderFrameRequest& request,
-                                            const FrameSink& sink, absl::Time deadline,
-                                            const std::stop_token& stop) {
+                                                     const FrameSink& sink, absl::Time deadline,
+                                                     const std::stop_token& stop) {
   Lock lock(mutex_);
   while (true) {
     const int successes_before = successes_;

@@ -40,7 +40,8 @@ class Batch {
 
  private:
   absl::StatusOr<v1::RenderInfo> RenderWhenRoom(const v1::RenderFrameRequest& request,
-      const FrameSink& sink, absl::Time deadline, const std::stop_token& stop);
+                                                const FrameSink& sink, absl::Time deadline,
+                                                const std::stop_token& stop);
   absl::Status Add(const v1::RenderInfo& frame, int64_t pixels);
 
   Servers& servers_;

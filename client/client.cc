@@ -81,7 +81,9 @@ struct ResultSlot {
 
 struct Client::Shared {
   Shared(std::shared_ptr<grpc::Channel> channel, const Options& options)
-      : server(options.server), connection(std::move(channel), options), queue(connection, options.max_in_flight) {}
+      : server(options.server),
+        connection(std::move(channel), options),
+        queue(connection, options.max_in_flight) {}
 
   const std::string server;
   Connection connection;
@@ -173,7 +175,10 @@ PendingFrame Client::SubmitFrame(v1::RenderFrameRequest request, FrameSink sink,
 }
 
 absl::StatusOr<v1::RenderInfo> Client::RenderSplitFrame(const v1::RenderFrameRequest& request,
-    const FrameSink& sink, absl::Duration timeout, const std::stop_token& stop, const SplitOptions& split) const {
+                                                        const FrameSink& sink,
+                                                        absl::Duration timeout,
+                                                        const std::stop_token& stop,
+                                                        const SplitOptions& split) const {
   if (split.replicas < 0) return absl::InvalidArgumentError("replicas must not be negative");
   Servers servers(*this, {shared_->server, timeout, split.wait, split.on_wait, split.replicas});
   return RenderInStrips(servers, request, sink, stop);

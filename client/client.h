@@ -58,8 +58,8 @@ class [[nodiscard]] PendingTile {
   std::unique_ptr<State> state_;
 };
 
-// A submitted frame. Thread-safe and move-only; it may outlive its Client. Destroying it cancels the
-// frame, and waits until its callbacks have returned.
+// A submitted frame. Thread-safe and move-only; it may outlive its Client. Destroying it cancels
+// the frame, and waits until its callbacks have returned.
 class [[nodiscard]] PendingFrame {
  public:
   PendingFrame(PendingFrame&&) noexcept;
@@ -115,15 +115,15 @@ class Client {
                                              absl::Duration timeout = absl::InfiniteDuration(),
                                              std::stop_token stop = {}) const;
 
-  // Returns at once, and runs RenderFrame on a thread of the frame's own. `on_done`, if set, sees the
-  // result there, before Wait does. It and the sink may block, but must not wait for or destroy the
-  // PendingFrame.
+  // Returns at once, and runs RenderFrame on a thread of the frame's own. `on_done`, if set, sees
+  // the result there, before Wait does. It and the sink may block, but must not wait for or destroy
+  // the PendingFrame.
   PendingFrame SubmitFrame(v1::RenderFrameRequest request, FrameSink sink,
                            absl::Duration timeout = absl::InfiniteDuration(),
                            std::function<void(const FrameResult&)> on_done = nullptr) const;
 
-  // RenderFrame's pixels and record, from strips that all the servers share. A strip that is lost is
-  // rendered again. The sink's on_progress and on_reference run on other threads, one at a time.
+  // RenderFrame's pixels and record, from strips that all the servers share. A strip that is lost
+  // is rendered again. The sink's on_progress and on_reference run on other threads, one at a time.
   absl::StatusOr<v1::RenderInfo> RenderSplitFrame(const v1::RenderFrameRequest& request,
                                                   const FrameSink& sink,
                                                   absl::Duration timeout = absl::InfiniteDuration(),

@@ -27,7 +27,8 @@ struct Pipeline {
 absl::Status RunInOrder(
     int count, const Pipeline& pipeline,
     absl::FunctionRef<absl::StatusOr<std::string>(int index, const std::stop_token& stop)> make,
-    absl::FunctionRef<absl::Status(const std::string& item)> take, const std::stop_token& cancel = {});
+    absl::FunctionRef<absl::Status(const std::string& item)> take,
+    const std::stop_token& cancel = {});
 
 }  // namespace mandel
 

@@ -65,8 +65,8 @@ struct ClientOptions {
   std::string token;
   // If set, it hears of each failure that will be retried, on any thread. It must not block.
   std::function<void(const absl::Status&)> on_retry;
-  // If set, Create calls it once in place of grpc::CreateCustomChannel, with what `server` and `tls`
-  // give. It may add arguments or interceptors, or return any other channel.
+  // If set, Create calls it once in place of grpc::CreateCustomChannel, with what `server` and
+  // `tls` give. It may add arguments or interceptors, or return any other channel.
   std::function<std::shared_ptr<grpc::Channel>(
       const std::string& target, const std::shared_ptr<grpc::ChannelCredentials>& credentials,
       const grpc::ChannelArguments& arguments)>

@@ -85,8 +85,10 @@ std::optional<v1::Region> RecordedRegion(const v1::RenderFrameRequest& request) 
 
 }  // namespace
 
-absl::StatusOr<v1::RenderInfo> RenderInStrips(Servers& servers, const v1::RenderFrameRequest& request,
-                                                const FrameSink& sink, const std::stop_token& cancel) {
+absl::StatusOr<v1::RenderInfo> RenderInStrips(Servers& servers,
+                                              const v1::RenderFrameRequest& request,
+                                              const FrameSink& sink,
+                                              const std::stop_token& cancel) {
   const absl::Time deadline = servers.Deadline();
   ASSIGN_OR_RETURN(const Strips strips, ChooseStrips(servers, request, deadline, cancel));
   const v1::Region whole = RegionOf(request);

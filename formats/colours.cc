@@ -17,8 +17,9 @@ std::vector<uint32_t> ParseColours(std::string_view text) {
        absl::StrSplit(text, absl::ByAnyChar(" \t\r\n,;-\"'[]"), absl::SkipEmpty())) {
     // Three digits need their #, or the levels "255,128,100" would be three colours.
     const bool is_short = absl::ConsumePrefix(&word, "#") && word.size() == 3;
-    const std::string hex = is_short ? std::string{word[0], word[0], word[1], word[1], word[2], word[2]}
-                                     : std::string(absl::StripPrefix(word, "0x"));
+    const std::string hex = is_short
+                                ? std::string{word[0], word[0], word[1], word[1], word[2], word[2]}
+                                : std::string(absl::StripPrefix(word, "0x"));
     if (hex.size() != 6 || !std::ranges::all_of(hex, absl::ascii_isxdigit) ||
         !absl::SimpleHexAtoi(hex, &colours.emplace_back())) {
       return {};

@@ -103,7 +103,8 @@ Command FrameCommand(const Session& session) {
                      EdgeFlags(arguments->view),
                      {{"--dpi", "N", "Pixels to the inch in print, to record in the PNG",
                        ReadInto(NumberIn(1, 100'000), arguments->dpi)},
-                      AutoFlag(arguments->options), WaitFlag(arguments->wait)},
+                      AutoFlag(arguments->options),
+                      WaitFlag(arguments->wait)},
                      OptionFlags(arguments->options)}),
       .run = [&session, arguments] { return RunFrame(session, *arguments); },
   };

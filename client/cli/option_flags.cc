@@ -89,7 +89,8 @@ absl::StatusOr<v1::Options> ResolveOptions(const OptionArguments& arguments,
   if (arguments.is_auto && !is_given("--iterations")) options.set_iterations_auto(true);
   if (arguments.is_auto && !is_given("--period") && !is_given("--curve")) options.set_curve("auto");
   if (!arguments.palette_file.empty()) {
-    const absl::StatusOr<location::Location> colours = location::LoadPalette(arguments.palette_file);
+    const absl::StatusOr<location::Location> colours =
+        location::LoadPalette(arguments.palette_file);
     if (!colours.ok()) return absl::InvalidArgumentError(colours.status().message());
     for (const std::string& warning : colours->warnings) Warn(warning);
     options.set_palette(colours->palette);

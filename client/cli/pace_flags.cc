@@ -40,12 +40,13 @@ absl::StatusOr<double> CountShots(const PaceArguments& arguments, double halving
   if (arguments.speed) seconds = std::max(halvings / *arguments.speed, ease) + ease;
   const double shots = arguments.frames ? *arguments.frames : std::round(seconds * arguments.fps);
   if (shots < 2 || shots > kMaxFrames) {
-    return absl::InvalidArgumentError(
-        absl::StrFormat("%s and --fps must give 2 to %d frames, not %.7g", flag, kMaxFrames, shots));
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "%s and --fps must give 2 to %d frames, not %.7g", flag, kMaxFrames, shots));
   }
   if (2 * ease * arguments.fps > shots + 1) {
-    return absl::InvalidArgumentError(absl::StrFormat(
-        "--ease must be at most half of the zoom's %.4g s, as both ends take it", shots / arguments.fps));
+    return absl::InvalidArgumentError(
+        absl::StrFormat("--ease must be at most half of the zoom's %.4g s, as both ends take it",
+                        shots / arguments.fps));
   }
   return shots;
 }
@@ -63,8 +64,10 @@ Flags PaceFlags(PaceArguments& arguments) {
       {"--frames", "N", "How many frames it takes, in place of either",
        ReadInto(WholeIn(2, kMaxFrames), arguments.frames)},
       {"--fps", "N", "Frames a second. Default 30", ReadInto(NumberIn(0.1, 1000), arguments.fps)},
-      {"--ease", "TIME", "Take so long to start, and again to stop", ReadInto(ParseDuration, arguments.ease)},
-      {"--hold", "TIME", "Then stay so long on the last view", ReadInto(ParseDuration, arguments.hold)},
+      {"--ease", "TIME", "Take so long to start, and again to stop",
+       ReadInto(ParseDuration, arguments.ease)},
+      {"--hold", "TIME", "Then stay so long on the last view",
+       ReadInto(ParseDuration, arguments.hold)},
       {"--spin", "DEGREES", "Add so much to --rotate over the zoom",
        ReadInto(NumberIn(-1e9, 1e9), arguments.spin)},
   };
@@ -76,8 +79,8 @@ absl::StatusOr<Film> DirectFilm(const PaceArguments& arguments, const std::strin
   ASSIGN_OR_RETURN(const double shots, CountShots(arguments, HalvingsBetween(first, last)));
   const double frames = shots + std::round(absl::ToDoubleSeconds(arguments.hold) * arguments.fps);
   if (frames > kMaxFrames) {
-    return absl::InvalidArgumentError(
-        absl::StrFormat("--hold must leave the film at most %d frames, not %.7g", kMaxFrames, frames));
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "--hold must leave the film at most %d frames, not %.7g", kMaxFrames, frames));
   }
   const Motion motion = {static_cast<int>(shots),
                          absl::ToDoubleSeconds(arguments.ease) * arguments.fps, arguments.spin};
@@ -88,7 +91,8 @@ absl::StatusOr<Film> DirectFilm(const PaceArguments& arguments, const std::strin
 
 void AnnounceFilm(const Film& film) {
   const size_t middle = film.shots.size() / 2;
-  const double most_halvings = std::abs(film.shots[middle].halvings - film.shots[middle - 1].halvings);
+  const double most_halvings =
+      std::abs(film.shots[middle].halvings - film.shots[middle - 1].halvings);
   const auto rounded = [](double x) { return std::round(x * 100) / 100; };
   absl::FPrintF(stderr, "%d frames, %.9g s, at %.9g halvings a second\n", film.frames,
                 rounded(film.frames / film.fps), rounded(most_halvings * film.fps));

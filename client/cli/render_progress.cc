@@ -28,8 +28,8 @@ FrameSink RenderProgress::Sink() {
 
 void RenderProgress::Show(const v1::SurveyProgress& survey) {
   bar_.Show(survey.done(), survey.reference_steps() > 0
-                   ? absl::StrCat("reference orbit, step ", survey.reference_steps())
-                   : absl::StrCat("survey, trying ", survey.reach(), " iterations"));
+                               ? absl::StrCat("reference orbit, step ", survey.reference_steps())
+                               : absl::StrCat("survey, trying ", survey.reach(), " iterations"));
 }
 
 void RenderProgress::Show(double share, const std::string& detail) {

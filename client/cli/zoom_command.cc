@@ -60,7 +60,8 @@ absl::Status CheckOptions(const ZoomArguments& arguments, const v1::Options& opt
     return absl::InvalidArgumentError(
         "--format must be png, png8 or png16 for a zoom, not counts or samples, or webp");
   }
-  if (arguments.method == Method::kMap && !arguments.output.codec && options.format() > v1::FORMAT_PNG) {
+  if (arguments.method == Method::kMap && !arguments.output.codec &&
+      options.format() > v1::FORMAT_PNG) {
     return absl::InvalidArgumentError("--format must be png for a folder by --method map");
   }
   if (!IsExponential(options)) return absl::OkStatus();
@@ -150,19 +151,21 @@ Command ZoomCommand(const Session& session) {
           "Examples:\n"
           "  mandel zoom --from place.kfr --speed 2 --ease 2s --hold 3s --fps 60 -o film.mp4\n"
           "  mandel zoom --re 0 --im 1 --radius 1e-30 --frames 600 -o frames/",
-      .flags = Join({{{.names = "-o,--output",
-                       .value = "PATH",
-                       .help = "An .mp4 or .webm file, or a folder. A zoom resumes in any. Required",
-                       .read = ReadInto(ParseZoomOutput, arguments->output),
-                       .required = true}},
-                     PlaceFlags(arguments->view, "Half the last frame's height"),
-                     PaceFlags(arguments->pace),
-                     CanvasFlags(arguments->view),
-                     {{"--method", "NAME",
-                       "map or frames. Default the cheaper for a video, and frames for a folder",
-                       ReadInto(ParseMethod, arguments->method)},
-                      AutoFlag(arguments->options), WaitFlag(arguments->wait)},
-                     OptionFlags(arguments->options)}),
+      .flags =
+          Join({{{.names = "-o,--output",
+                  .value = "PATH",
+                  .help = "An .mp4 or .webm file, or a folder. A zoom resumes in any. Required",
+                  .read = ReadInto(ParseZoomOutput, arguments->output),
+                  .required = true}},
+                PlaceFlags(arguments->view, "Half the last frame's height"),
+                PaceFlags(arguments->pace),
+                CanvasFlags(arguments->view),
+                {{"--method", "NAME",
+                  "map or frames. Default the cheaper for a video, and frames for a folder",
+                  ReadInto(ParseMethod, arguments->method)},
+                 AutoFlag(arguments->options),
+                 WaitFlag(arguments->wait)},
+                OptionFlags(arguments->options)}),
       .run = [&session, arguments] { return RunZoom(session, *arguments); },
   };
 }

@@ -39,7 +39,8 @@ Help HelpFor(const schema::Field& option) {
       {"julia", "RE,IM", "Show the Julia set of this c, such as -0.8,0.156. Default off"},
       {"transform", "A,B,C,D", "Move a frame's offset (u, v) to (Au + Bv, Cu + Dv)"},
       {"rotate", "DEGREES", "Turn a frame's picture clockwise, before any --transform"},
-      {"projection", "NAME", "flat (default), or exponential: the angle across, and the depth down"}};
+      {"projection", "NAME",
+       "flat (default), or exponential: the angle across, and the depth down"}};
   const auto* found = std::ranges::find(written, option.name(), &Help::option);
   return found != std::end(written) ? *found
                                     : Help{"", "VALUE", "See the manual's list of options"};

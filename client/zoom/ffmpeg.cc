@@ -62,8 +62,8 @@ absl::StatusOr<std::unique_ptr<Ffmpeg>> Ffmpeg::Start(const std::string& argumen
   if (pipe2(ends, O_CLOEXEC) != 0) return WriteError("to ffmpeg");
   fcntl(ends[1], F_SETPIPE_SZ, kPipeBytes);
   pid_t pid = 0;
-  const int error =
-      Spawn(absl::StrSplit("ffmpeg -loglevel error -xerror " + arguments, ' '), ends[0], files, pid);
+  const int error = Spawn(absl::StrSplit("ffmpeg -loglevel error -xerror " + arguments, ' '),
+                          ends[0], files, pid);
   close(ends[0]);
   if (error == 0) return std::unique_ptr<Ffmpeg>(new Ffmpeg(pid, ends[1], interrupted));
   close(ends[1]);

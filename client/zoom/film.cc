@@ -16,7 +16,8 @@ void SetLog2OfRatio(mpfr_t log, const Decimal& first, const Decimal& last) {
   mpfr_log2(log, log, MPFR_RNDN);
 }
 
-// How far it has come after so many frames, in frames at full speed. The speed follows a smoothstep.
+// How far it has come after so many frames, in frames at full speed. The speed follows a
+// smoothstep.
 double Travelled(double frames, double eased) {
   if (frames >= eased) return frames - eased / 2;
   const double x = frames / eased;

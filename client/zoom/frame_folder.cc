@@ -84,7 +84,9 @@ absl::StatusOr<std::vector<int>> FrameFolder::Resume(const Film& film) {
     const absl::StatusOr<Location> frame = location::LoadLocation(folder_->path() / name);
     if (absl::IsDataLoss(frame.status())) continue;
     if (!frame.ok()) return frame.status();
-    ASSIGN_OR_RETURN(const Location model, location::ReadRecord(Record(film.Request(film.ShotOf(*index)), film.pixel_version)));
+    ASSIGN_OR_RETURN(
+        const Location model,
+        location::ReadRecord(Record(film.Request(film.ShotOf(*index)), film.pixel_version)));
     const std::string difference = Difference(*frame, model);
     if (!difference.empty()) return Foreign(name, "differs in its " + difference);
     done[*index] = true;
@@ -101,7 +103,8 @@ absl::StatusOr<std::vector<int>> FrameFolder::Resume(const Film& film) {
 }
 
 absl::Status FrameFolder::Add(int frame, std::string_view png) {
-  ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file, folder_->Create(FrameName(frame), interrupted_));
+  ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> file,
+                   folder_->Create(FrameName(frame), interrupted_));
   RETURN_IF_ERROR(file->Write(png));
   return file->Commit();
 }

@@ -59,8 +59,8 @@ MapLayout::MapLayout(const Film& film) : path_(film.frame) {
   path_.set_width(kWidthUnit);
   path_.set_height(static_cast<uint32_t>(height));
   const mpq_class widest = ParseDecimal(film.widest().radius)->value;
-  path_.mutable_centre()->set_radius(
-      FormatDecimal(widest * std::ldexp(2 * corner / std::max(film.frame.height(), 1U), kSpareHalvings), 17));
+  path_.mutable_centre()->set_radius(FormatDecimal(
+      widest * std::ldexp(2 * corner / std::max(film.frame.height(), 1U), kSpareHalvings), 17));
   path_.mutable_options()->set_projection(v1::PROJECTION_EXPONENTIAL);
 }
 

@@ -42,14 +42,16 @@ MapWindow::MapWindow(const Film& film, const MapLayout& layout, std::span<const 
       const auto [first, last] = layout.BandsOf(tier, film.shots[shot]);
       slots[tier] = std::max(slots[tier], last - first + 1);
       for (int64_t index = first; index <= last; ++index) {
-        if (index < held[tier].first || index > held[tier].last) bands_.push_back({tier, index, served});
+        if (index < held[tier].first || index > held[tier].last)
+          bands_.push_back({tier, index, served});
       }
       held[tier] = {first, last};
     }
     bands_.back().shots_served = ++served;
   }
   for (const MapLayout::Level& level : layout.levels()) {
-    MapLevel& ring = rings_.emplace_back(nullptr, level.width,
+    MapLevel& ring = rings_.emplace_back(
+        nullptr, level.width,
         static_cast<int>(slots[level.tier] * MapLayout::kBandRows >> level.halvings));
     ring.texels = NewRing(ring.size() * sizeof(Texel));
   }
@@ -84,7 +86,8 @@ void MapWindow::Store(const Band& band, std::string_view prepared) {
   for (size_t i = 0; i < rings_.size(); ++i) {
     const MapLayout::Level& level = layout_.levels()[i];
     if (level.tier != band.tier) continue;
-    const auto first = static_cast<int>((band.index * MapLayout::kBandRows >> level.halvings) % rings_[i].capacity);
+    const auto first = static_cast<int>((band.index * MapLayout::kBandRows >> level.halvings) %
+                                        rings_[i].capacity);
     for (int row = 0; row < layout_.RowsIn(band.tier, band.index) >> level.halvings; ++row) {
       rings_[i].SetRow(first + row, prepared.data());
       prepared.remove_prefix(level.width * sizeof(Texel));
@@ -103,7 +106,9 @@ void MapWindow::Draw(std::span<const int> shots, uint8_t* rgb) const {
     frame.rgb = std::exchange(rgb, rgb + size_t{3} * grid_.width * grid_.height);
     for (const MapLayout::Level& level : layout_.levels()) {
       const auto [first, last] = MapLayout::RowsOf(level, shot);
-      frame.rows.push_back({static_cast<int>(first % rings_[frame.rows.size()].capacity), static_cast<int>(last - first + 1),
+      frame.rows.push_back(
+          {static_cast<int>(first % rings_[frame.rows.size()].capacity),
+           static_cast<int>(last - first + 1),
            static_cast<float>(MapLayout::CornerRow(level, shot) - static_cast<double>(first))});
     }
   }

@@ -1,5 +1,5 @@
-// The bands of a film's maps that its present frame reads. Each new band takes the place of one that
-// the film has passed, so the memory depends on the size of a frame alone.
+// The bands of a film's maps that its present frame reads. Each new band takes the place of one
+// that the film has passed, so the memory depends on the size of a frame alone.
 
 #ifndef MANDEL_CLIENT_ZOOM_MAP_WINDOW_H_
 #define MANDEL_CLIENT_ZOOM_MAP_WINDOW_H_

@@ -56,9 +56,9 @@ absl::Status CheckSize(const Codec& codec, uint32_t width, uint32_t height) {
         kMaxSide, codec.name, width, height));
   }
   if (!codec.needs_even_size || (width % 2 == 0 && height % 2 == 0)) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrFormat("--size must be even for %s, which colours pixels in pairs: try %dx%d, not %dx%d",
-                      codec.name, width + width % 2, height + height % 2, width, height));
+  return absl::InvalidArgumentError(absl::StrFormat(
+      "--size must be even for %s, which colours pixels in pairs: try %dx%d, not %dx%d", codec.name,
+      width + width % 2, height + height % 2, width, height));
 }
 
 // Has ffmpeg make a film of one small frame, in memory. It looks for its encoder and filters only
@@ -74,12 +74,13 @@ absl::Status Rehearse(const Codec& codec, double fps, const std::stop_token& int
         ". Install it, or give -o a folder to get PNGs"));
   }
   const uint8_t black[3 * 16 * 16] = {};
-  absl::Status status = (*ffmpeg)->Write(EncodePng({.width = 16, .height = 16, .record = "{}"}, black));
+  absl::Status status =
+      (*ffmpeg)->Write(EncodePng({.width = 16, .height = 16, .record = "{}"}, black));
   if (status.ok()) status = (*ffmpeg)->Finish();
   if (status.ok() || interrupted.stop_requested()) return status;
-  return absl::FailedPreconditionError(
-      absl::StrCat(codec.name, " needs an ffmpeg built with ", codec.encoder, ", and on a trial frame ",
-                   status.message(), ". Install one, or give -o a folder to get PNGs"));
+  return absl::FailedPreconditionError(absl::StrCat(
+      codec.name, " needs an ffmpeg built with ", codec.encoder, ", and on a trial frame ",
+      status.message(), ". Install one, or give -o a folder to get PNGs"));
 }
 
 // Of all that a part depends on. A longer hold changes only the last.
@@ -137,7 +138,8 @@ absl::StatusOr<std::vector<int>> Video::Resume(const Film& film) {
 absl::Status Video::Add(int frame, std::string_view bytes) {
   if (frame % kFramesInPart == 0) {
     ASSIGN_OR_RETURN(part_, folder_->Create(PartName(frame), options_.interrupted));
-    ASSIGN_OR_RETURN(ffmpeg_, Ffmpeg::Start(encoding_, {part_->descriptor()}, options_.interrupted));
+    ASSIGN_OR_RETURN(ffmpeg_,
+                     Ffmpeg::Start(encoding_, {part_->descriptor()}, options_.interrupted));
   }
   RETURN_IF_ERROR(ffmpeg_->Write(bytes, absl::Now() + options_.timeout));
   if ((frame + 1) % kFramesInPart != 0 && frame + 1 < frames_) return absl::OkStatus();

@@ -1,7 +1,7 @@
 // An MP4 or WebM file. It appears whole or not at all, as an OutputFile does.
 //
-// ffmpeg encodes it in short parts, which wait in the folder PATH.parts until the last is done. Their
-// names say which film they belong to, so a run resumes with no other state.
+// ffmpeg encodes it in short parts, which wait in the folder PATH.parts until the last is done.
+// Their names say which film they belong to, so a run resumes with no other state.
 
 #ifndef MANDEL_CLIENT_ZOOM_VIDEO_H_
 #define MANDEL_CLIENT_ZOOM_VIDEO_H_

@@ -29,7 +29,8 @@ WorkFolder::~WorkFolder() { close(fd_); }
 absl::StatusOr<std::set<std::string>> WorkFolder::Names() const {
   std::set<std::string> names;
   std::error_code error;
-  for (std::filesystem::directory_iterator entry(path_, error), end; entry != end; entry.increment(error)) {
+  for (std::filesystem::directory_iterator entry(path_, error), end; entry != end;
+       entry.increment(error)) {
     names.insert(entry->path().filename());
   }
   if (error) return absl::UnknownError("cannot list the folder: " + error.message());

@@ -41,7 +41,8 @@ Pipeline PipelineFor(const Servers& servers, int64_t items_that_fit) {
 struct Remainder {
   // Gives the reel every frame that shows the next shot.
   absl::Status Add(std::string_view bytes) {
-    for (; !frames.empty() && film.ShotOf(frames.front()) == shots[done]; frames = frames.subspan(1)) {
+    for (; !frames.empty() && film.ShotOf(frames.front()) == shots[done];
+         frames = frames.subspan(1)) {
       RETURN_IF_ERROR(reel.Add(frames.front(), bytes));
     }
     ++done;
@@ -74,7 +75,8 @@ absl::Status DrawShots(const MapWindow& window, int end, Remainder& rest, std::s
   const auto width = static_cast<int>(film.frame.width());
   const auto height = static_cast<int>(film.frame.height());
   const size_t bytes = size_t{3} * width * height;
-  const auto most = static_cast<int>(std::clamp<size_t>(kDrawnBytes / bytes, 1, MapView::kMostFrames));
+  const auto most =
+      static_cast<int>(std::clamp<size_t>(kDrawnBytes / bytes, 1, MapView::kMostFrames));
   rgb.resize(most * bytes);
   auto* pixels = reinterpret_cast<uint8_t*>(rgb.data());
   while (rest.done < end) {
@@ -83,11 +85,14 @@ absl::Status DrawShots(const MapWindow& window, int end, Remainder& rest, std::s
     window.Draw(shots, pixels);
     std::vector<std::string> pngs(rest.reel.takes_rgb() ? 0 : shots.size());
     OnEveryCore(static_cast<int>(pngs.size()), [&](int i) {
-      pngs[i] = EncodePng({.width = width, .height = height, .record = Record(film.Request(shots[i]), film.pixel_version)},
+      pngs[i] = EncodePng({.width = width,
+                           .height = height,
+                           .record = Record(film.Request(shots[i]), film.pixel_version)},
                           {pixels + i * bytes, bytes});
     });
     for (size_t i = 0; i < shots.size(); ++i) {
-      RETURN_IF_ERROR(rest.Add(pngs.empty() ? std::string_view(rgb).substr(i * bytes, bytes) : pngs[i]));
+      RETURN_IF_ERROR(
+          rest.Add(pngs.empty() ? std::string_view(rgb).substr(i * bytes, bytes) : pngs[i]));
     }
   }
   return absl::OkStatus();
@@ -194,7 +199,8 @@ absl::StatusOr<v1::RenderInfo> RenderFilm(Servers& servers, const Film& film,
     if (progress.on_progress) progress.on_progress(1 - (1 - share) * missing_share);
   };
   const auto render = film.method == Method::kMap ? RenderByMap : RenderByFrames;
-  ASSIGN_OR_RETURN(v1::RenderInfo info, missing.empty() ? model : render(servers, model, of_rest, rest));
+  ASSIGN_OR_RETURN(v1::RenderInfo info,
+                   missing.empty() ? model : render(servers, model, of_rest, rest));
   RETURN_IF_ERROR(reel.Finish());
   return info;
 }

@@ -16,8 +16,8 @@ namespace mandel::cli {
 // Sets the film's method: `wanted`, or else the one with fewer samples that the servers know.
 absl::Status ChooseMethod(Servers& servers, std::optional<Method> wanted, Film& film);
 
-// Renders one pixel, and fills in the film's options and pixel version from it. So a zoom that would
-// be refused is refused now, and every frame gets the same limit, without which colours would
+// Renders one pixel, and fills in the film's options and pixel version from it. So a zoom that
+// would be refused is refused now, and every frame gets the same limit, without which colours would
 // flicker. The result says how that pixel was made.
 absl::StatusOr<v1::RenderInfo> Settle(Servers& servers, const FrameSink& progress, Film& film);
 

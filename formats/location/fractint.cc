@@ -96,8 +96,8 @@ absl::Status ReadCorners(Fields& fields, Location& location) {
                      fields.Radius("its radius")};
   // The program's screen is 4:3.
   const mpq_class width = radius * 8 / 3;
-  return SetTransform({(right - x3) / width, up_x / radius, (bottom - y3) / width, up_y / radius}, 0,
-                      location);
+  return SetTransform({(right - x3) / width, up_x / radius, (bottom - y3) / width, up_y / radius},
+                      0, location);
 }
 
 }  // namespace
@@ -124,7 +124,8 @@ absl::StatusOr<Location> ReadFractint(std::string_view bytes) {
   for (std::string_view word :
        absl::StrSplit(entry.settings, absl::ByAnyChar(" \t\n"), absl::SkipEmpty())) {
     if (Begins(word, R"([-+./]*\d)"_re) && !location.typed) {
-      return absl::InvalidArgumentError("it has a number that belongs to no key: " + text::Quote(word));
+      return absl::InvalidArgumentError("it has a number that belongs to no key: " +
+                                        text::Quote(word));
     }
     RE2::FullMatch(word, R"([("`]*(.*?)[.,`")]*)"_re, &word);
     if (!fields.AddSetting(word).ok()) absl::StrAppend(&unused, word, " ");

@@ -74,7 +74,8 @@ absl::StatusOr<Location> ReadFile(const std::string& path, std::string_view name
   ASSIGN_OR_RETURN(const Excerpt file, ReadExcerpt(path));
   if (IsCutShort(file)) return absl::DataLossError("it is cut short");
   const bool is_whole = file.size == file.head.size();
-  ASSIGN_OR_RETURN(Location location, ReadAnyKind(is_whole ? file.head : file.head + file.tail, name));
+  ASSIGN_OR_RETURN(Location location,
+                   ReadAnyKind(is_whole ? file.head : file.head + file.tail, name));
   const std::string_view picture = ExtensionOfPicture(file.head);
   location.file = {path, location.pixel_version ? picture
                          : picture.empty()      ? ExtensionOfName(name)
@@ -108,7 +109,8 @@ absl::StatusOr<Location> LoadLocation(const std::string& source) {
 
 absl::StatusOr<Location> LoadPalette(const std::string& path) {
   // Its colours serve even if its formula does not.
-  absl::StatusOr<Location> colours = ReadFile(path, ExtensionOfName(path) == ".kfr" ? ".kfp" : path);
+  absl::StatusOr<Location> colours =
+      ReadFile(path, ExtensionOfName(path) == ".kfr" ? ".kfp" : path);
   if (colours.ok() && colours->palette.empty()) colours->palette = colours->options["palette"];
   if (colours.ok() && colours->palette.empty()) {
     colours = absl::InvalidArgumentError("it holds no colours that Mandel reads");

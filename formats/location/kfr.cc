@@ -97,7 +97,8 @@ absl::StatusOr<Location> ReadKfr(std::string_view bytes) {
   std::string_view value;
   std::string unused;
   // A number may go on in the next lines, as in a forum's post.
-  const RE2& field = R"([ \t]*([^:\n]*?)[ \t]*(?::(.*(?:\n[ \t]*[eE]?[-+]?\d[^:\n]*(?m:$))*))?(?:\n|$))"_re;
+  const RE2& field =
+      R"([ \t]*([^:\n]*?)[ \t]*(?::(.*(?:\n[ \t]*[eE]?[-+]?\d[^:\n]*(?m:$))*))?(?:\n|$))"_re;
   for (std::string_view rest = text; !rest.empty() && RE2::Consume(&rest, field, &name, &value);) {
     if (IsOfTheView(name)) {
       RETURN_IF_ERROR(AddNumber(name, value, fields));

@@ -113,8 +113,8 @@ absl::StatusOr<Location> ReadAnyKind(std::string_view bytes, std::string_view na
   ASSIGN_OR_RETURN(const std::string text, PlainText(bytes));
   const TextKind* kind = KindOfText(text);
   // What is pasted often lacks its last line end, and is whole all the same.
-  return (kind == nullptr ? ReadTyped : kind->read)(
-      text.size() < kMaxTextBytes ? text + "\n" : text);
+  return (kind == nullptr ? ReadTyped : kind->read)(text.size() < kMaxTextBytes ? text + "\n"
+                                                                                : text);
 }
 
 }  // namespace mandel::location

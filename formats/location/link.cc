@@ -53,8 +53,9 @@ absl::Status ReadMandelbrotSite(Fields& fields, Location& location) {
   location.centre.radius =
       FormatDecimal(mpq_class(kWindowHeight * std::exp2(whole - level)) >> (whole + 6), 24);
   location.options["iterations"] = fields.Text("i");
-  location.warnings.push_back(absl::StrCat(
-      "its colours are not used, and its radius is that of a window ", kWindowHeight, " pixels high"));
+  location.warnings.push_back(
+      absl::StrCat("its colours are not used, and its radius is that of a window ", kWindowHeight,
+                   " pixels high"));
   return SetFormula(v1::FORMULA_MANDELBROT, fields.Number("e", 2), location);
 }
 
@@ -71,7 +72,8 @@ void ReadOwnKeys(Fields& fields, Location& location) {
   }
   if (fields.Has("token")) fields.Text("token");
   if (const std::vector<std::string> keys = fields.Unread(); !keys.empty()) {
-    location.warnings.push_back("these keys are not used: " + text::Quote(absl::StrJoin(keys, ", ")));
+    location.warnings.push_back("these keys are not used: " +
+                                text::Quote(absl::StrJoin(keys, ", ")));
   }
 }
 
@@ -81,7 +83,8 @@ absl::StatusOr<Location> ReadLink(std::string_view bytes) {
   ASSIGN_OR_RETURN(std::string text, PlainText(bytes));
   // As a page's source has it, and as a mail program breaks it.
   RE2::GlobalReplace(&text, "&(?:amp;|#38;|#x26;)+"_re, "&");
-  RE2::GlobalReplace(&text, R"((=\S*)\n([^\s:/=]*&\w*=?|\w*=|[\d.]*\d(?:e[-+]?\d+)? *(?:\n|$)))"_re, R"(\1\2)");
+  RE2::GlobalReplace(&text, R"((=\S*)\n([^\s:/=]*&\w*=?|\w*=|[\d.]*\d(?:e[-+]?\d+)? *(?:\n|$)))"_re,
+                     R"(\1\2)");
   std::string_view link;
   // Spaces may stand before its last key, and in a last list of colours or knots.
   const RE2& whole = R"((?i)((?:[^\s"'<>(\[]*[#?&]|^\s*)re *=(?:[^\n"<>\])]*& *\w+ *=)? *)"

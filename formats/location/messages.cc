@@ -92,7 +92,8 @@ v1::RenderFrameRequest FrameRequest(const Location& view, const v1::Options& opt
   return request;
 }
 
-absl::StatusOr<v1::ReadLocationResponse> ReadAsMessage(std::string_view data, std::string_view name) {
+absl::StatusOr<v1::ReadLocationResponse> ReadAsMessage(std::string_view data,
+                                                       std::string_view name) {
   absl::StatusOr<v1::ReadLocationResponse> reply = ReadWithinLimit(data, name);
   if (reply.ok()) return reply;
   return absl::InvalidArgumentError(

@@ -15,7 +15,8 @@ namespace mandel::location {
 v1::RenderFrameRequest FrameRequest(const Location& view, const v1::Options& options);
 
 // The reply of ReadLocation. Every error is INVALID_ARGUMENT, and a whole sentence.
-absl::StatusOr<v1::ReadLocationResponse> ReadAsMessage(std::string_view data, std::string_view name);
+absl::StatusOr<v1::ReadLocationResponse> ReadAsMessage(std::string_view data,
+                                                       std::string_view name);
 
 }  // namespace mandel::location
 

@@ -84,7 +84,8 @@ absl::StatusOr<Location> ReadGimpPalette(std::string_view bytes) {
 absl::StatusOr<Location> ReadKfp(std::string_view bytes) {
   ASSIGN_OR_RETURN(const std::string text, PlainText(bytes));
   std::string_view levels;
-  if (!RE2::PartialMatch(text, R"((?im)^[ \t]*Colors[ \t]*:(.*(?:\n[ \t]*[\d,].*)*))"_re, &levels)) {
+  if (!RE2::PartialMatch(text, R"((?im)^[ \t]*Colors[ \t]*:(.*(?:\n[ \t]*[\d,].*)*))"_re,
+                         &levels)) {
     return absl::InvalidArgumentError("it has no Colors");
   }
   std::vector<uint32_t> colours;
@@ -92,7 +93,8 @@ absl::StatusOr<Location> ReadKfp(std::string_view bytes) {
   uint32_t green = 0;
   uint32_t blue = 0;
   for (std::string_view rest = levels;
-       RE2::Consume(&rest, R"(\s*(\d+)\s*,\s*(\d+)\s*,\s*(\d+)\s*(?:,|$))"_re, &blue, &green, &red) &&
+       RE2::Consume(&rest, R"(\s*(\d+)\s*,\s*(\d+)\s*,\s*(\d+)\s*(?:,|$))"_re, &blue, &green,
+                    &red) &&
        Packed(red, green, blue);
        levels = rest) {
     colours.push_back(Packed(red, green, blue).value_or(0));

@@ -55,7 +55,8 @@ void WarnOfUnused(std::string_view text, Location& location) {
   RE2::GlobalReplace(&words, "“|”|‘|’"_re, " ");
   RE2::GlobalReplace(&words, R"((?:^|\s)(?:[^\w\x80-\xff]*(?:\s|$))?)"_re, " ");
   if (!RE2::PartialMatch(words, R"([[:alnum:]\x80-\xff])"_re)) return;
-  location.warnings.push_back("this is not used: " + text::Quote(absl::StripAsciiWhitespace(words)));
+  location.warnings.push_back("this is not used: " +
+                              text::Quote(absl::StripAsciiWhitespace(words)));
 }
 
 }  // namespace mandel::location

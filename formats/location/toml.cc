@@ -107,7 +107,8 @@ absl::StatusOr<toml::table> ParseToml(std::string_view text) {
 
 absl::StatusOr<Location> ReadRustFractal(const toml::table& file, const Lines& lines) {
   Fields fields = ReadFields(
-      file, lines, {{"real", ""}, {"imag", ""}, {"zoom", ""}, {"iterations", "1000"}, {"rotate", "0"}});
+      file, lines,
+      {{"real", ""}, {"imag", ""}, {"zoom", ""}, {"iterations", "1000"}, {"rotate", "0"}});
   Location location = {
       .centre = {fields.Coordinate("real"), fields.Coordinate("imag"), fields.RadiusOfZoom("zoom")},
       .flip = true,

@@ -40,7 +40,8 @@ struct Label {
 // Of the scales, the first that is given counts.
 const std::vector<Label>& Labels() {
   static const auto& labels = *new std::vector<Label>{
-      {"re", "(?:c|cent(?:er|re))?(?:re|real|x)0?|cr|xc(?:ent(?:er|re))?"_re, Quantity::kCoordinate},
+      {"re", "(?:c|cent(?:er|re))?(?:re|real|x)0?|cr|xc(?:ent(?:er|re))?"_re,
+       Quantity::kCoordinate},
       {"im", "(?:c|cent(?:er|re))?(?:im|imag|imaginary|y)0?|img|ci|yc(?:ent(?:er|re))?"_re,
        Quantity::kCoordinate},
       {"iterations", "(?:max)?iter(?:ation)?s?|maxit"_re, Quantity::kCount},
@@ -59,7 +60,7 @@ bool IsFiller(std::string_view word) {
   return RE2::FullMatch(word,
                         "[cz]0?|cent(?:er|re)|location|position|point|coord(?:inate)?s?|part|axis|"
                         "value|factor|max|maximum|limit|count|is|of|at|to|about|and|with|the|"
-"image|picture|view|relative|initial"_re);
+                        "image|picture|view|relative|initial"_re);
 }
 
 struct Mention {
@@ -88,13 +89,16 @@ absl::StatusOr<std::vector<Mention>> FindNumbers(std::string_view text) {
   bool after_equals = false;
   for (int step = 0; !text.empty(); ++step) {
     if (step == kMaxWordsAndSigns || mentions.size() > kMaxNumbers) {
- return absl::InvalidArgumentError(absl::StrCat("it has more than ", kMaxNumbers, " numbers, or ", kMaxWordsAndSigns, " words and signs"));
-}
+      return absl::InvalidArgumentError(absl::StrCat("it has more than ", kMaxNumbers,
+                                                     " numbers, or ", kMaxWordsAndSigns,
+                                                     " words and signs"));
+    }
     std::string_view word;
     if (BeginsWithNumber(text)) {
       const std::string_view start = text;
       const Label* label = TakeLabel(waiting, listed);
-      Mention mention = {label, TakeNumber(text, label == nullptr || listed ? Quantity::kListed : label->quantity)};
+      Mention mention = {label, TakeNumber(text, label == nullptr || listed ? Quantity::kListed
+                                                                            : label->quantity)};
       mention.typed = {start.data(), text.data()};
       mention.phrase = {lead, text.data()};
       mention.in_row = mention.label == nullptr && !mentions.empty() &&
@@ -109,7 +113,8 @@ absl::StatusOr<std::vector<Mention>> FindNumbers(std::string_view text) {
       listed = listed && !waiting.empty();
       after_equals = false;
       lead = text.data();
-    } else if (RE2::Consume(&text, R"(([a-z\x80-\xff](?:\.?\d|[a-z\x80-\xff])*|[.!?]\s))"_re, &word)) {
+    } else if (RE2::Consume(&text, R"(([a-z\x80-\xff](?:\.?\d|[a-z\x80-\xff])*|[.!?]\s))"_re,
+                            &word)) {
       const auto label = std::ranges::find_if(
           Labels(), [word](const Label& each) { return RE2::FullMatch(word, each.words); });
       if (label != Labels().end()) {
@@ -153,8 +158,9 @@ class Reading {
     RETURN_IF_ERROR(UseLabelled("re"));
     RETURN_IF_ERROR(UseLabelled("im"));
     if (fields_.Has("re") != fields_.Has("im")) {
-      return absl::InvalidArgumentError(fields_.Has("re") ? "it has a number for re, but none for im"
-                                                          : "it has a number for im, but none for re");
+      return absl::InvalidArgumentError(fields_.Has("re")
+                                            ? "it has a number for re, but none for im"
+                                            : "it has a number for im, but none for re");
     }
     if (!fields_.Has("re")) RETURN_IF_ERROR(UseRow());
     location_.centre = {fields_.Coordinate("re"), fields_.Coordinate("im")};
@@ -172,12 +178,12 @@ class Reading {
     const bool is_ours = !absl::StrContains(text_, "zoom");
     for (const schema::Field* option : schema::OptionFields()) {
       const std::string name(option->name());
-      const RE2 setting(absl::StrCat("(?:--", name, "[ =]+",
-                                     is_ours && SaysWhatIsShown(name)
-                                         ? absl::StrCat(R"(|\b)", name, R"("? *[:=] *)")
-                                         : "",
-                                     R"()["']?([^\s"';]*[^\s"';,.}])["']?)"),
-                        RE2::Latin1);
+      const RE2 setting(
+          absl::StrCat(
+              "(?:--", name, "[ =]+",
+              is_ours && SaysWhatIsShown(name) ? absl::StrCat(R"(|\b)", name, R"("? *[:=] *)") : "",
+              R"()["']?([^\s"';]*[^\s"';,.}])["']?)"),
+          RE2::Latin1);
       std::string value;
       if (!RE2::PartialMatch(text_, setting, &value)) continue;
       RE2::Replace(&text_, setting, ";");
@@ -199,7 +205,8 @@ class Reading {
     if (absl::StrContains(mention.typed, "...")) {
       location_.warnings.push_back(absl::StrCat(name, " ends in dots, so it may lack digits"));
     }
-    std::fill_n(unused_.begin() + (mention.phrase.data() - text_.data()), mention.phrase.size(), ' ');
+    std::fill_n(unused_.begin() + (mention.phrase.data() - text_.data()), mention.phrase.size(),
+                ' ');
     return absl::OkStatus();
   }
 
@@ -223,14 +230,16 @@ class Reading {
   absl::Status UseRow() {
     const bool is_alone = !RE2::PartialMatch(text_, "[a-z]{2}"_re);
     for (auto first = mentions_.begin(), end = first; first != mentions_.end(); first = end) {
-      end = std::find_if(first + 1, mentions_.end(), [](const Mention& next) { return !next.in_row; });
+      end = std::find_if(first + 1, mentions_.end(),
+                         [](const Mention& next) { return !next.in_row; });
       std::span row(first, end);
       const bool is_imaginary = first->number.ok() && first->number->imaginary;
       const bool is_marked = std::ranges::any_of(row, [](const Mention& each) {
         return RE2::PartialMatch(each.typed, R"(\b\d?[.,]\d|^-?\.\d|[ij]$)"_re);
       });
       // An imaginary part alone may have lost its real part to some word.
-      const bool is_place = is_marked && (row.size() > 1 || (is_imaginary && first == mentions_.begin()));
+      const bool is_place =
+          is_marked && (row.size() > 1 || (is_imaginary && first == mentions_.begin()));
       if (first->label != nullptr || !(is_place || (is_alone && row.size() == mentions_.size()))) {
         continue;
       }
@@ -251,9 +260,11 @@ class Reading {
     }
     if (!fields_.Has("re")) {
       return absl::InvalidArgumentError(
-          "it has no place such as -0.75 + 0.1i, and is no link, location or palette that Mandel reads");
+          "it has no place such as -0.75 + 0.1i, and is no link, location or palette that Mandel "
+          "reads");
     }
-    if (fields_.Has("radius") && RE2::FullMatch(fields_.Text("radius"), R"(\d{3,}.*|.*e\+?[1-9]\d*)"_re)) {
+    if (fields_.Has("radius") &&
+        RE2::FullMatch(fields_.Text("radius"), R"(\d{3,}.*|.*e\+?[1-9]\d*)"_re)) {
       fields_.Refuse("radius", "must be small, or have \"zoom\" or \"radius\" before it");
     }
     return absl::OkStatus();

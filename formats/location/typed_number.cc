@@ -59,14 +59,16 @@ std::string TakeFraction(std::string_view& text, Quantity quantity) {
     const bool is_group = group >= 3 && group <= kLongestGroup && piece.size() <= group &&
                           !(is_first && piece.size() < 3 && quantity == Quantity::kListed);
     // In a row of numbers, this is more likely the radius.
-    const bool is_radius = quantity == Quantity::kListed && piece.size() == 1 &&
-                           Begins(rest, "e-"_re);
+    const bool is_radius =
+        quantity == Quantity::kListed && piece.size() == 1 && Begins(rest, "e-"_re);
     const bool is_long = digits.size() >= kLongFraction && gap != ",";
     const bool goes_on =
         absl::StrContains(gap, '\n')
             // Not if the line is a date, or a sentence.
             ? (is_long || is_group || quantity != Quantity::kListed) &&
-                  Begins(rest, R"((?: \d|(?:e[+-]?\d+)? *[ij]? *(?:$|[\n\\,;.")]|[+-] *\d?\.|\S+ *[:=])))"_re)
+                  Begins(
+                      rest,
+                      R"((?: \d|(?:e[+-]?\d+)? *[ij]? *(?:$|[\n\\,;.")]|[+-] *\d?\.|\S+ *[:=])))"_re)
             : is_group || is_long;
     if (!goes_on || is_radius) break;
     digits += piece;
@@ -146,7 +148,8 @@ absl::StatusOr<TypedNumber> TakeSoundNumber(std::string_view& text, Quantity qua
   if (quantity == Quantity::kScale) RE2::Consume(&text, R"(x\b)"_re);
 
   // "-0,75" is not the pair -0 and 75.
-  const bool may_be_list = absl::StrContains(digits, '.') || Begins(text, R"(,(?:[012]\b|\d+\.\d))"_re);
+  const bool may_be_list =
+      absl::StrContains(digits, '.') || Begins(text, R"(,(?:[012]\b|\d+\.\d))"_re);
   if (Begins(text, R"(,\d)"_re) && !(quantity == Quantity::kListed && may_be_list)) {
     return Unclear("must be written with a point and no comma");
   }
@@ -161,14 +164,14 @@ absl::StatusOr<TypedNumber> TakeSoundNumber(std::string_view& text, Quantity qua
 std::string TidyNumbers(std::string_view text) {
   std::string tidy = absl::StrReplaceAll(
       absl::AsciiStrToLower(PlainSigns(text)),
-      {{"‐", "-"},      {"‑", "-"},       {"‒", "-"},      {"–", "-"},      {"—", "-"},
-       {"－", "-"},     {"·", "*"},       {"⋅", "*"},      {"∙", "*"},      {"\\cdot", "*"},
-       {"\\times", "*"}, {" times 1", "*1"}, {"≈", "="},   {"…", "..."},    {"“", "\""},
-       {"”", "\""},     {"’", "'"},       {"\t", " "},     {"\u2002", " "}, {"\u2003", " "},
-       {"\u2007", " "}, {"\u200A", " "},  {"\u00AD", ""},  {"\u200B", ""},  {"\u2060", ""},
-       {"<sup>", "^"},  {"</sup>", ""},   {"⁻", "\1-"},    {"⁺", "\1+"},    {"⁰", "\0010"},
-       {"¹", "\0011"},  {"²", "\0012"},   {"³", "\0013"},  {"⁴", "\0014"},  {"⁵", "\0015"},
-       {"⁶", "\0016"},  {"⁷", "\0017"},   {"⁸", "\0018"},  {"⁹", "\0019"}});
+      {{"‐", "-"},       {"‑", "-"},         {"‒", "-"},     {"–", "-"},      {"—", "-"},
+       {"－", "-"},      {"·", "*"},         {"⋅", "*"},     {"∙", "*"},      {"\\cdot", "*"},
+       {"\\times", "*"}, {" times 1", "*1"}, {"≈", "="},     {"…", "..."},    {"“", "\""},
+       {"”", "\""},      {"’", "'"},         {"\t", " "},    {"\u2002", " "}, {"\u2003", " "},
+       {"\u2007", " "},  {"\u200A", " "},    {"\u00AD", ""}, {"\u200B", ""},  {"\u2060", ""},
+       {"<sup>", "^"},   {"</sup>", ""},     {"⁻", "\1-"},   {"⁺", "\1+"},    {"⁰", "\0010"},
+       {"¹", "\0011"},   {"²", "\0012"},     {"³", "\0013"}, {"⁴", "\0014"},  {"⁵", "\0015"},
+       {"⁶", "\0016"},   {"⁷", "\0017"},     {"⁸", "\0018"}, {"⁹", "\0019"}});
   // A run of raised signs is one exponent.
   RE2::GlobalReplace(&tidy, R"((?:\x01[-+\d])+)"_re, R"(^\0)");
   std::erase(tidy, '\1');

@@ -31,8 +31,11 @@ absl::StatusOr<Fields> ReadCommands(std::string text) {
   if (absl::StrContains(rest, '(')) return absl::DataLossError("it is cut short");
   Fields fields;
   for (const auto& [command, given] : commands) fields.Add(command, given);
-  fields.AddDefaults({{"formula", "'mandel"}, {"maxiter", "170"}, {"julia", "#f"},
-                      {"juliaseed", "0 0"}, {"perturbation", "0 0"}});
+  fields.AddDefaults({{"formula", "'mandel"},
+                      {"maxiter", "170"},
+                      {"julia", "#f"},
+                      {"juliaseed", "0 0"},
+                      {"perturbation", "0 0"}});
   return fields;
 }
 
@@ -42,7 +45,8 @@ absl::Status ReadXaosFormula(Fields& fields, Location& location) {
   if (name == "'mbar") {
     RETURN_IF_ERROR(SetFormula(v1::FORMULA_TRICORN, 2, location));
   } else if (RE2::FullMatch(name, "'mandel([3-69]?)"_re, &power)) {
-    RETURN_IF_ERROR(SetFormula(v1::FORMULA_MANDELBROT, power.empty() ? 2 : power[0] - '0', location));
+    RETURN_IF_ERROR(
+        SetFormula(v1::FORMULA_MANDELBROT, power.empty() ? 2 : power[0] - '0', location));
   } else {
     return OtherFormula(text::Quote(absl::StripPrefix(name, "'")));
   }

@@ -54,7 +54,8 @@ absl::StatusOr<std::string> PngJoiner::Add(std::string_view strip) {
   const auto closing = chunks.end() - 2;
   const std::string_view header = chunks.front().data;
   if (header.size() != kIhdrBytes || opening->data.size() != kZlibHeaderBytes ||
-      !closing->data.starts_with(kPngFinalBlock) || closing->data.size() != kPngFinalBlock.size() + 4) {
+      !closing->data.starts_with(kPngFinalBlock) ||
+      closing->data.size() != kPngFinalBlock.size() + 4) {
     return CannotJoin();
   }
 

@@ -45,7 +45,8 @@ std::optional<std::string> FindText(std::string_view bytes, std::string_view key
   for (int i = 0; i < kMaxTries && at != std::string::npos; ++i, at = lower.find(mark, at + 1)) {
     std::string_view rest = bytes.substr(at - kMarkOffset);
     const absl::StatusOr<Chunk> chunk = TakeChunk(rest);
-    if (chunk.ok()) return TextOf(chunk->type, absl::ClippedSubstr(chunk->data, keyword.size() + 1));
+    if (chunk.ok())
+      return TextOf(chunk->type, absl::ClippedSubstr(chunk->data, keyword.size() + 1));
   }
   return std::nullopt;
 }

@@ -110,14 +110,16 @@ MANDEL_INLINE void AddLevel(const MapView& map, int index, Floats across, Floats
   for (size_t i = 0; i < count; ++i) {
     Levels<Floats> light = lights[i];
     MANDEL_EACH_VECTOR(row, 3) {
-      AddRow(level.texels + row * level.stride(), places[i], weight * rows[i].shares[row], columns[i], light);
+      AddRow(level.texels + row * level.stride(), places[i], weight * rows[i].shares[row],
+             columns[i], light);
     }
     lights[i] = light;
   }
 }
 
 // Of a vector of pixels in each frame.
-MANDEL_INLINE void GatherLight(const MapView& map, Floats across, Floats down, Levels<Floats>* lights) {
+MANDEL_INLINE void GatherLight(const MapView& map, Floats across, Floats down,
+                               Levels<Floats>* lights) {
   constexpr float kHalvingsInWidth = 2 * std::numbers::pi / std::numbers::ln2;
   constexpr float kReach = (1 + MapView::kFade) / 2;
   const hn::DFromV<Floats> d;
@@ -128,14 +130,16 @@ MANDEL_INLINE void GatherLight(const MapView& map, Floats across, Floats down, L
       hn::MulAdd(down, Splat<Floats>(kHalvingsInWidth), Splat<Floats>(map.corner_level));
   const Floats suits = hn::Clamp(ideal, zero, Splat<Floats>(map.levels.size() - 1));
   const auto last = static_cast<int>(hn::ReduceMax(d, suits) + kReach);
-  for (auto level = static_cast<int>(hn::ReduceMin(d, suits) + 1 - kReach); level <= last; ++level) {
+  for (auto level = static_cast<int>(hn::ReduceMin(d, suits) + 1 - kReach); level <= last;
+       ++level) {
     const Floats within = Splat<Floats>(kReach) - hn::Abs(suits - Splat<Floats>(level));
     const Floats weight = hn::Clamp(within * Splat<Floats>(1 / MapView::kFade), zero, one);
     const Floats finer = hn::Max(ideal - Splat<Floats>(level), hn::Neg(one));
     // Two to that power, near enough.
     const Floats growth =
         hn::MulAdd(finer, hn::MulAdd(finer, Splat<Floats>(0.22), Splat<Floats>(0.72)), one);
-    // A little more than the pixel makes up for few samples, and a halved level's are means already.
+    // A little more than the pixel makes up for few samples, and a halved level's are means
+    // already.
     const Floats side = hn::MulAdd(growth, Splat<Floats>(1 / MapView::kTexelSize),
                                    Splat<Floats>(level == 0 ? 0.15 : -0.3));
     AddLevel(map, level, across, down, hn::Clamp(side, one, one + one),
@@ -153,11 +157,13 @@ void ResampleRows(const PolarGrid& grid, const MapView& map, int first_row, int 
     for (int row = first_row; row < first_row + rows; ++row) {
       const size_t first = left * grid.height + row * kBlockColumns;
       for (size_t x = 0; x < columns; x += kColourLanes) {
-        GatherLight(map, hn::LoadU(d, &grid.across[first + x]), hn::LoadU(d, &grid.down[first + x]), lights);
+        GatherLight(map, hn::LoadU(d, &grid.across[first + x]), hn::LoadU(d, &grid.down[first + x]),
+                    lights);
         for (size_t i = 0; i < map.frames.size(); ++i) {
           const auto [red, green, blue] = Unscaled(lights[i]);
-          hn::StoreU(ColourOf(Levels<Floats>{LevelOfLight(red), LevelOfLight(green), LevelOfLight(blue)}),
-                     DColour(), colours[i] + x);
+          hn::StoreU(
+              ColourOf(Levels<Floats>{LevelOfLight(red), LevelOfLight(green), LevelOfLight(blue)}),
+              DColour(), colours[i] + x);
         }
       }
       for (size_t i = 0; i < map.frames.size(); ++i) {
@@ -169,7 +175,8 @@ void ResampleRows(const PolarGrid& grid, const MapView& map, int first_row, int 
         }
         // No core would foresee so short a run in each row.
         std::memcpy(out, colours[i], 3 * kBlockColumns);
-        for (size_t at = 0; at <= 3 * kBlockColumns; at += 64) __builtin_prefetch(out + 3 * width + at, 1, 2);
+        for (size_t at = 0; at <= 3 * kBlockColumns; at += 64)
+          __builtin_prefetch(out + 3 * width + at, 1, 2);
       }
     }
   }
@@ -199,12 +206,12 @@ void HalveRows(const Texel* texels, int width, int rows, Texel* half) {
         AddLight(hn::ConcatEven(d, upper, lower), Splat<Floats>(0.25), light);
         AddLight(hn::ConcatOdd(d, upper, lower), Splat<Floats>(0.25), light);
       }
-      const auto root = [](Floats sum) MANDEL_LAMBDA {
-        return Truncate(hn::Sqrt(sum) + Splat<Floats>(0.5));
-      };
+      const auto root = [](Floats sum)
+                            MANDEL_LAMBDA { return Truncate(hn::Sqrt(sum) + Splat<Floats>(0.5)); };
       light = Unscaled(light);
-      hn::StoreN(root(light.red) + ShiftLeft<10>(root(light.green)) + ShiftLeft<20>(root(light.blue)),
-                 d, half + x / 2, count / 2);
+      hn::StoreN(
+          root(light.red) + ShiftLeft<10>(root(light.green)) + ShiftLeft<20>(root(light.blue)), d,
+          half + x / 2, count / 2);
     }
   }
 }

@@ -1,7 +1,8 @@
 // Makes a flat frame from an exponential map, in linear light. Thread-safe.
 //
 // Towards the frame's middle, a pixel covers ever more of the map. So the map comes in levels, each
-// half as fine as the last, and a pixel reads the one whose texels are a little smaller than itself.
+// half as fine as the last, and a pixel reads the one whose texels are a little smaller than
+// itself.
 
 #ifndef MANDEL_KERNELS_CPU_RESAMPLE_H_
 #define MANDEL_KERNELS_CPU_RESAMPLE_H_

@@ -81,7 +81,7 @@ class RowPlaces {
   const Sampling& sampling_;
   const size_t size_;
   std::vector<double> columns_;  // Their coordinates, or in a ring their cosines and sines.
-  std::vector<Real> parts_;  // The real ones, and then the imaginary.
+  std::vector<Real> parts_;      // The real ones, and then the imaginary.
 };
 
 }  // namespace mandel::HWY_NAMESPACE

@@ -51,7 +51,7 @@ class SampleRow {
     if (sampling_.apron == 0) {
       return OwnLevels(sampling_, paint_, table_, CountAt(x), Floats(fractions_, x),
                        Complex<Fractions>{Floats(distances_, x), Floats(distances_, size_ + x)},
- distance_scale_);
+                       distance_scale_);
     }
     return ReliefLevels<Colours, Fractions>(
         sampling_, paint_, table_, [&](int dx, int dy) HWY_ATTR {
@@ -66,7 +66,8 @@ class SampleRow {
     for (int x = 0; x < width(); ++x, out += paint_.bytes_per_pixel) {
       scalar::Complex<float> distance = {0, 0};
       if (distances_ != nullptr) {
-        distance = scalar::DistanceInPicture(sampling_, x, y_, {distances_[x], distances_[size_ + x]});
+        distance =
+            scalar::DistanceInPicture(sampling_, x, y_, {distances_[x], distances_[size_ + x]});
       }
       scalar::WriteSample(sampling_, paint_.channels, {counts_[x], wide ? highs_[x] : 0, wide},
                           fractions_ != nullptr ? fractions_[x] : 0, distance, out);

@@ -93,7 +93,7 @@ __global__ void __launch_bounds__(kBlockThreads, 4)
     const size_t index = row * sampling.columns() + column;
     return scalar::OwnLevels(sampling, paint, table, samples.CountAt(index),
                              samples.FractionAt(index), samples.DistanceAt(index),
- sampling.distance ? scalar::DistanceScale(sampling, row) : 1);
+                             sampling.distance ? scalar::DistanceScale(sampling, row) : 1);
   };
   WriteAverage(entry, levels_at, pixel);
 }

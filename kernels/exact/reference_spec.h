@@ -23,7 +23,7 @@ struct ReferenceSpec {
   Formula formula;
   int32_t bits = 0;  // Of precision, enough to hold the point that its samples are offsets from.
   int32_t radius_exponent = 0;  // They lie within 2^this of it, in their view's finest direction.
-  int32_t span_bits = 0;  // It also serves views that are up to 2^this times as wide.
+  int32_t span_bits = 0;        // It also serves views that are up to 2^this times as wide.
   uint32_t limit = 0;
 
   size_t text_bytes() const { return re.size() + im.size() + z_re.size() + z_im.size(); }

@@ -131,7 +131,7 @@ struct ReferenceView {
   const scalar::Complex<double>* folds = nullptr;
   const Fold* stop_folds = nullptr;
   scalar::Complex<double> c;
-  uint32_t length = 0;  // Its places are 0 ... length.
+  uint32_t length = 0;         // Its places are 0 ... length.
   uint32_t needed_length = 0;  // That which it would have if it were for the present view alone.
   uint32_t origin = 0;
   int32_t origin_stop = 0;
@@ -243,8 +243,8 @@ struct Lap {
   double most_norm = 0;
 };
 
-// Where an orbit would have ended for any view that is at least so wide. Such a view may hold cycles
-// that are far shorter than the whole orbit.
+// Where an orbit would have ended for any view that is at least so wide. Such a view may hold
+// cycles that are far shorter than the whole orbit.
 struct Horizon {
   int32_t radius_exponent = 0;
   uint32_t length = 0;

@@ -182,7 +182,8 @@ MANDEL_INLINE Complex<double> Direction(double radians) {
   }
   const double sin = Abs(rest) < 0x1p-46 ? 0 : rest * sinc;
   const int turn = static_cast<int>(quarters) & 3;
-  const Complex<double> half = turn % 2 == 0 ? Complex<double>{cos, sin} : Complex<double>{-sin, cos};
+  const Complex<double> half =
+      turn % 2 == 0 ? Complex<double>{cos, sin} : Complex<double>{-sin, cos};
   return turn < 2 ? half : Complex<double>{-half.re, -half.im};
 }
 

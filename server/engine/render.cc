@@ -27,7 +27,8 @@ class Render::Lease final : public Scheduler::Lease {
         patch_(render_->PatchOf(
             {band_->rect.x + band_->columns_cut, band_->rect.y, columns, band_->rect.height})),
         destination_(render_->PlaceOf(*band_, patch_.sampling.rect)) {
-    if (patch_.sampling.number_type == NumberType::kPerturbation) patch_.reference = render_->reference_;
+    if (patch_.sampling.number_type == NumberType::kPerturbation)
+      patch_.reference = render_->reference_;
   }
 
   const Patch& patch() const override { return patch_; }

@@ -29,9 +29,9 @@ struct SurveyRun : std::enable_shared_from_this<SurveyRun> {
     }
     if (const auto piece = std::exchange(last_piece, std::nullopt)) {
       Hold(nullptr);
-      piece->ok()
-          ? survey->view().Take(std::exchange(file, {}), (*piece)->report->undecided, (*piece)->reference)
-          : survey->view().NoteRefusal();
+      piece->ok() ? survey->view().Take(std::exchange(file, {}), (*piece)->report->undecided,
+                                        (*piece)->reference)
+                  : survey->view().NoteRefusal();
     }
     if (!survey->Advance()) return false;
     if (survey->result()) {

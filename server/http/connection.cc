@@ -157,7 +157,8 @@ void Connection::TakeRequest() {
 }
 
 void Connection::AwaitBody(const Upload& upload) {
-  auto room = service_.engine.Reserve(static_cast<int64_t>(upload.bytes), {record_->caller, Lane::kFrame});
+  auto room =
+      service_.engine.Reserve(static_cast<int64_t>(upload.bytes), {record_->caller, Lane::kFrame});
   if (!room.ok()) return Send(ErrorReply(room.status()));
   room_for_body_ = *std::move(room);
   upload_ = upload;
@@ -168,7 +169,8 @@ void Connection::AwaitBody(const Upload& upload) {
 
 void Connection::TakeBody() {
   if (reader_.unread_bytes() < upload_.bytes) {
-    return input_ended_ ? Send(TextReply(400, "the body is shorter than its Content-Length")) : Read();
+    return input_ended_ ? Send(TextReply(400, "the body is shorter than its Content-Length"))
+                        : Read();
   }
   room_for_body_ = {};
   Defer(upload_.with_body(reader_.TakeBody(upload_.bytes)));

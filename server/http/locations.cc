@@ -36,8 +36,10 @@ absl::StatusOr<Decision> KfrReply(const v1::RenderFrameRequest& frame, const Pla
     options.clear_rotate();
   }
   const v1::Centre& centre = frame.centre();
-  ASSIGN_OR_RETURN(std::string kfr, location::WriteKfr({cli::Normalize(centre.re()), cli::Normalize(centre.im()), centre.radius()},
-                                                       plan.whole.sampling.limit, options));
+  ASSIGN_OR_RETURN(std::string kfr,
+                   location::WriteKfr(
+                       {cli::Normalize(centre.re()), cli::Normalize(centre.im()), centre.radius()},
+                       plan.whole.sampling.limit, options));
   return FileReply("location.kfr", std::move(kfr));
 }
 

@@ -36,7 +36,7 @@ constexpr std::pair<std::string_view, Route> kPaths[] = {{"/", Route::kViewer},
                                                          {"/minibrot.json", Route::kMinibrot},
                                                          {"/survey.json", Route::kSurvey},
                                                          {"/location.json", Route::kLocation},
-{"/location.kfr", Route::kKfr},
+                                                         {"/location.kfr", Route::kKfr},
                                                          {"/progress.json", Route::kProgress},
                                                          {"/info.json", Route::kInfo},
                                                          {"/healthz", Route::kProbe},
@@ -72,7 +72,8 @@ std::optional<Reply> RefuseMethod(Route route, std::string_view method) {
   if (posts ? method == "POST" : method == "GET" || method == "HEAD") return std::nullopt;
   const char* allowed = posts ? "POST" : "GET, HEAD";
   Reply refusal = TextReply(
-      405, FieldError("the method", absl::StrCat("must be ", allowed, " or OPTIONS"), method).message());
+      405,
+      FieldError("the method", absl::StrCat("must be ", allowed, " or OPTIONS"), method).message());
   refusal.headers.Add("Allow", allowed, ", OPTIONS");
   return refusal;
 }

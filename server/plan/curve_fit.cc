@@ -95,8 +95,8 @@ Curve JoinCurves(std::span<const Curve> views, std::span<const int64_t> halvings
   int64_t joined = 0;  // The halvings of the view that gave its first knot.
   for (size_t i = 0; i < views.size(); ++i) {
     const Curve& own = views[i];
-    // One that is all inside has no say, and nor has one far outside, whose steep curve would draw a
-    // line through the others.
+    // One that is all inside has no say, and nor has one far outside, whose steep curve would draw
+    // a line through the others.
     if (own.size() < 3 || own.back().count - own.front().count < 2) continue;
     if (curve.empty()) {
       curve = own;
@@ -112,10 +112,12 @@ Curve JoinCurves(std::span<const Curve> views, std::span<const int64_t> halvings
     const double counts = curve.front().count - own.front().count;
     if (counts <= 0) continue;
     const auto way = static_cast<double>(std::exchange(joined, halvings[i]) - halvings[i]);
-    const double unseen = i > 0 ? static_cast<double>(halvings[i - 1] - halvings[i]) - kHalvingsInView : 0;
+    const double unseen =
+        i > 0 ? static_cast<double>(halvings[i - 1] - halvings[i]) - kHalvingsInView : 0;
     const double wanted = std::clamp(counts * TurnsPerCount(own), unseen * kFewestTurnsPerHalving,
                                      way * kMostTurnsPerHalving);
-    const double turns = std::floor(std::min(wanted, counts * kMostTurnsPerCount) * 10'000) / 10'000;
+    const double turns =
+        std::floor(std::min(wanted, counts * kMostTurnsPerCount) * 10'000) / 10'000;
     curve.insert(curve.begin(),
                  {own.front().count, std::round((curve.front().turns - turns) * 10'000) / 10'000});
   }

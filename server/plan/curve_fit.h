@@ -20,8 +20,8 @@ struct Spot {
 // The same on every machine.
 Curve FitCurve(std::vector<Spot> spots);
 
-// One for a whole zoom, from those of views that lie so many halvings down it, the deepest first. Counts grow with depth, so
-// each view sets the slope from its own least count to the next one's.
+// One for a whole zoom, from those of views that lie so many halvings down it, the deepest first.
+// Counts grow with depth, so each view sets the slope from its own least count to the next one's.
 Curve JoinCurves(std::span<const Curve> views, std::span<const int64_t> halvings);
 
 }  // namespace mandel

@@ -133,9 +133,10 @@ absl::StatusOr<Geometry> RingGeometry(v1::RenderFrameRequest& frame) {
   RETURN_IF_ERROR(CheckRange("height", frame.height(), 1, kMaxMapRows));
   ASSIGN_OR_RETURN(const Rect rect, ReadRegion(frame));
   if (rect.height > kMaxFrameSide) {
-    return FieldError(frame.has_region() ? "region.height" : "height",
-                      absl::StrCat("must be at most ", kMaxFrameSide, ". Ask for a taller map in regions"),
-                      absl::StrCat(rect.height));
+    return FieldError(
+        frame.has_region() ? "region.height" : "height",
+        absl::StrCat("must be at most ", kMaxFrameSide, ". Ask for a taller map in regions"),
+        absl::StrCat(rect.height));
   }
   if (!frame.has_centre()) {
     return absl::InvalidArgumentError(
@@ -151,7 +152,8 @@ absl::StatusOr<Geometry> RingGeometry(v1::RenderFrameRequest& frame) {
       .zoom = ZoomOf(2 * disc.radius, transform) + halvings,
       .neighbourhood = std::move(disc),
       .transform = std::move(transform),
-      .rings = RingGrid{static_cast<int>(frame.width()), static_cast<int>(frame.height()), frame.flip()},
+      .rings =
+          RingGrid{static_cast<int>(frame.width()), static_cast<int>(frame.height()), frame.flip()},
       // The corners of a view along it lie further out.
       .span = DepthSpan{static_cast<int32_t>(top - halvings), static_cast<int32_t>(top + 3)}};
 }
@@ -227,15 +229,17 @@ absl::StatusOr<Geometry> FrameGeometry(v1::RenderFrameRequest& frame) {
   ASSIGN_OR_RETURN(const Rect rect, ReadRegion(frame));
   ASSIGN_OR_RETURN(const Edges edges, ReadEdges(frame));
   ASSIGN_OR_RETURN(std::optional<Transform> transform, ReadTransform(frame.options()));
-  Geometry view = FlatGeometry(edges, static_cast<int>(frame.width()),
-                               static_cast<int>(frame.height()), frame.flip(), std::move(transform));
+  Geometry view =
+      FlatGeometry(edges, static_cast<int>(frame.width()), static_cast<int>(frame.height()),
+                   frame.flip(), std::move(transform));
   view.rect = rect;
   return view;
 }
 
 Geometry ViewAlong(const Geometry& map, int64_t halvings) {
   const auto& [re, im, radius] = map.neighbourhood;
-  Geometry view = FlatGeometry(EdgesOf({re, im, radius >> halvings}, 16, 9), 16, 9, false, map.transform);
+  Geometry view =
+      FlatGeometry(EdgesOf({re, im, radius >> halvings}, 16, 9), 16, 9, false, map.transform);
   view.span = map.span;
   return view;
 }

@@ -88,16 +88,16 @@ absl::StatusOr<Point> PlanReference(const Disc& around, const DepthSpan& span, P
   };
   Point point = {snap(around.re), snap(around.im)};
   const Sampling& sampling = plan.whole.sampling;
-  ReferenceSpec& spec = plan.reference.emplace(ReferenceSpec{
-      .re = point.re.get_str(16),
-      .im = point.im.get_str(16),
-      .formula = sampling.formula,
-      // At least 48 beyond the finest spacing.
-      .bits = kMaxSpreadBits + 48 - std::min(span.inner, 0),
-      .radius_exponent = span.inner,
-      .span_bits = span.outer - span.inner,
-      .limit =
-          static_cast<uint32_t>(std::min<uint64_t>(sampling.limit, ReferenceSpec::kMostSteps))});
+  ReferenceSpec& spec =
+      plan.reference.emplace(ReferenceSpec{.re = point.re.get_str(16),
+                                           .im = point.im.get_str(16),
+                                           .formula = sampling.formula,
+                                           // At least 48 beyond the finest spacing.
+                                           .bits = kMaxSpreadBits + 48 - std::min(span.inner, 0),
+                                           .radius_exponent = span.inner,
+                                           .span_bits = span.outer - span.inner,
+                                           .limit = static_cast<uint32_t>(std::min<uint64_t>(
+                                               sampling.limit, ReferenceSpec::kMostSteps))});
   if (!sampling.julia) return point;
   ASSIGN_OR_RETURN(const JuliaParameter c, ParseJulia(plan.options.julia()));
   spec.z_re = std::exchange(spec.re, c.re.get_str(16));
@@ -127,8 +127,8 @@ absl::Status PlanPerturbation(const Geometry& view, int64_t depth_bits, int32_t 
 absl::Status PlanZones(const Geometry& map, int32_t stretch_bits, Plan& plan) {
   const Disc& around = map.neighbourhood;
   Sampling& sampling = plan.whole.sampling;
-  sampling.placement =
-      PlacementOf(map.transform.value_or(Transform()), RoundAmongOnes(around.re), RoundAmongOnes(around.im));
+  sampling.placement = PlacementOf(map.transform.value_or(Transform()), RoundAmongOnes(around.re),
+                                   RoundAmongOnes(around.im));
   const auto zones = std::make_shared<Zones>(map, sampling, stretch_bits);
   RETURN_IF_ERROR(CheckDepth("the last row", zones->pixel_bits()));
   plan.zones = zones;

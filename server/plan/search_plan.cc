@@ -68,7 +68,8 @@ absl::StatusOr<SearchPlan> SearchPlan::Create(v1::FindMinibrotRequest request,
     return FieldError("julia", "must be off to search: a Julia set has no minibrots",
                       shown.julia());
   }
-  if (IsExponential(shown)) return FieldError("projection", "must be flat to search", "exponential");
+  if (IsExponential(shown))
+    return FieldError("projection", "must be flat to search", "exponential");
   ASSIGN_OR_RETURN(const Plan plan, PlanOptions(shown, 0, limits));
   ASSIGN_OR_RETURN(const std::optional<Transform> transform, ReadTransform(shown));
   SearchArea search = {.re = std::move(disc.re),

@@ -92,7 +92,8 @@ bool Survey::Advance() {
 void Survey::Take(const v1::SurveyResponse& found) {
   if (curves_.empty()) whole_ = found;
   curves_.push_back(*ParseCurve(found.curve()));
-  schema::SetIterations(whole_, std::max(schema::IterationsOf(whole_), schema::IterationsOf(found)));
+  schema::SetIterations(whole_,
+                        std::max(schema::IterationsOf(whole_), schema::IterationsOf(found)));
   whole_.set_inside(std::min(whole_.inside(), found.inside()));
   whole_.set_undecided(std::max(whole_.undecided(), found.undecided()));
   whole_.set_reach(std::max(whole_.reach(), found.reach()));

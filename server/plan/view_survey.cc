@@ -35,7 +35,8 @@ constexpr int kTypicalRows = 540;
 // Deeper places have longer periods. At a cusp, an orbit would go on for ever.
 uint64_t MostReferenceSteps(const Geometry& view) {
   const mpq_class scale = view.transform ? view.transform->scales().least : 1;
-  const int64_t exponent = view.span ? view.span->inner : FloorLog2(view.neighbourhood.radius * scale);
+  const int64_t exponent =
+      view.span ? view.span->inner : FloorLog2(view.neighbourhood.radius * scale);
   return std::min<uint64_t>(std::max<int64_t>(-exponent, 32) << 20, ReferenceSpec::kMostSteps);
 }
 
@@ -67,7 +68,8 @@ uint64_t RoundedLimit(double count) {
 
 }  // namespace
 
-ViewSurvey::ViewSurvey(Geometry view, v1::Options shown, const PlanLimits& limits, uint64_t given_limit)
+ViewSurvey::ViewSurvey(Geometry view, v1::Options shown, const PlanLimits& limits,
+                       uint64_t given_limit)
     : view_(std::move(view)),
       shown_(std::move(shown)),
       limits_(limits),
@@ -102,7 +104,7 @@ absl::StatusOr<Plan> ViewSurvey::NextRound() {
 }
 
 void ViewSurvey::Take(std::string_view file, double undecided,
-                  std::shared_ptr<const Reference> reference) {
+                      std::shared_ptr<const Reference> reference) {
   std::vector<double> counts(file.size() / sizeof(double));
   std::memcpy(counts.data(), file.data(), file.size());
   if (beside_) return Conclude(counts);

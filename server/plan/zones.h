@@ -1,6 +1,6 @@
 // The rows of an exponential map come in zones of a halving or two. Each has its own number type
-// and its own scale, as a flat frame of that depth would. A zone depends only on the whole frame, so
-// regions have the same pixels. Thread-safe.
+// and its own scale, as a flat frame of that depth would. A zone depends only on the whole frame,
+// so regions have the same pixels. Thread-safe.
 
 #ifndef MANDEL_SERVER_PLAN_ZONES_H_
 #define MANDEL_SERVER_PLAN_ZONES_H_

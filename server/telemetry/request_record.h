@@ -32,9 +32,9 @@ enum class Route : uint8_t {
   kMetrics,
   kOther
 };
-inline constexpr std::string_view kRouteNames[] = {"tile",     "frame",    "minibrot", "survey",
-                                                   "location", "kfr", "progress", "info",     "tilejson",
-                                                   "viewer",   "probe",    "metrics",  "other"};
+inline constexpr std::string_view kRouteNames[] = {
+    "tile", "frame",    "minibrot", "survey", "location", "kfr",  "progress",
+    "info", "tilejson", "viewer",   "probe",  "metrics",  "other"};
 
 inline std::string_view NameOf(Protocol protocol) {
   return kProtocolNames[static_cast<int>(protocol)];

@@ -26,8 +26,9 @@ constexpr int kFilmFrames = 60 * kFilmHalvings;
 Arguments ZoomTo(const Setup& setup, const ServerProcess& server, const char* name, int halvings) {
   const auto view = std::get<FrameSpec::Centre>(NamedView(name, Format::kPng).view);
   const std::string start = absl::StrFormat("%.17g", std::ldexp(std::stod(view.radius), halvings));
-  return setup.mandel + Arguments{"zoom", "--server", server.address(), "--re", view.re, "--im", view.im,
-                                  "--radius", view.radius, "--start-radius", start, "--size", "1280x720"};
+  return setup.mandel +
+         Arguments{"zoom",     "--server",  server.address(), "--re", view.re,  "--im",    view.im,
+                   "--radius", view.radius, "--start-radius", start,  "--size", "1280x720"};
 }
 
 // In place of ffmpeg, it gets a program that throws the frames away.
@@ -51,7 +52,8 @@ Row FilmCostRow(const Setup& setup, const char* name) {
   const auto by_frames = [=]() -> Reading {
     if (setup.full) return FilmSeconds(setup, name, "frames", kFilmFrames);
     const double few = FilmSeconds(setup, name, "frames", 2);
-    return {few + (FilmSeconds(setup, name, "frames", 92) - few) / 90 * (kFilmFrames - 2), "from 90 frames"};
+    return {few + (FilmSeconds(setup, name, "frames", 92) - few) / 90 * (kFilmFrames - 2),
+            "from 90 frames"};
   };
   return {.title = absl::StrCat("Films: to `", name, "`, by frames / by a map"),
           .value = {absl::StrCat(name, " by frames"), "s", 1, by_frames},
@@ -64,15 +66,19 @@ Row FilmCostRow(const Setup& setup, const char* name) {
 std::vector<double> FrameErrors(const Setup& setup, const char* name) {
   const ServerProcess server = CpuServer(setup);
   const std::string folder = setup.scratch_folder + "/frames";
-  MustExecute(ZoomTo(setup, server, name, kFilmHalvings) + Arguments{"--method", "map", "--frames", "7", "-o", folder});
+  MustExecute(ZoomTo(setup, server, name, kFilmHalvings) +
+              Arguments{"--method", "map", "--frames", "7", "-o", folder});
   std::vector<double> ratios;
   for (const auto& frame : std::filesystem::directory_iterator(folder)) {
     const auto still = [&](const char* antialias) {
-      return oracle::DecodePng(MustExecute(setup.mandel + Arguments{"frame", "--server", server.address(), "--from",
-                                      frame.path(), "--antialias", antialias, "-o", "-"}).out);
+      return oracle::DecodePng(
+          MustExecute(setup.mandel + Arguments{"frame", "--server", server.address(), "--from",
+                                               frame.path(), "--antialias", antialias, "-o", "-"})
+              .out);
     };
     const oracle::Picture best = still("4");
-    const oracle::Picture cut = oracle::DecodePng((std::ostringstream() << std::ifstream(frame.path()).rdbuf()).str());
+    const oracle::Picture cut =
+        oracle::DecodePng((std::ostringstream() << std::ifstream(frame.path()).rdbuf()).str());
     ratios.push_back(oracle::RmsDifference(cut, best) / oracle::RmsDifference(still("2"), best));
   }
   std::filesystem::remove_all(folder);
@@ -87,7 +93,8 @@ Rows FilmErrorRows(const Setup& setup, const char* name) {
       if (errors->empty()) *errors = FrameErrors(setup, name);
       return (*errors)[rank];
     };
-    return Row{.title = absl::StrCat("Films: to `", name, "`, the ", which, " frame's error / that of `antialias=2`"),
+    return Row{.title = absl::StrCat("Films: to `", name, "`, the ", which,
+                                     " frame's error / that of `antialias=2`"),
                .value = {absl::StrCat(name, " ", which, " error"), "times", 1, ratio},
                .at_most = 1};
   };
@@ -97,13 +104,16 @@ Rows FilmErrorRows(const Setup& setup, const char* name) {
 Row FilmMemoryRow(const Setup& setup) {
   const auto peak = [=] {
     const ServerProcess server = CpuServer(setup);
-    const Arguments pace = {"--method", "map", "--size", "1920x1080", "--fps", "60", "--speed", "1"};
+    const Arguments pace = {"--method", "map", "--size",  "1920x1080",
+                            "--fps",    "60",  "--speed", "1"};
     Process zoom(WithoutEncoding(setup, ZoomTo(setup, server, "e113", setup.full ? 60 : 4) + pace));
     const double mib = PeakMemoryMib(zoom);
     ABSL_CHECK_EQ(zoom.Wait().status, 0);
     return mib;
   };
-  return {.title = "Films: the command's memory at 1920×1080", .value = {"film memory", "MiB", 1, peak}, .at_most = 512};
+  return {.title = "Films: the command's memory at 1920×1080",
+          .value = {"film memory", "MiB", 1, peak},
+          .at_most = 512};
 }
 
 }  // namespace

@@ -66,10 +66,11 @@ absl::Status Measure(const Choices& choices) {
   const Setup& setup = choices.setup;
   Rows rows;
   for (const Rows& group :
-       choices.gpu ? std::vector<Rows>{GpuRows(setup)}
-                   : std::vector{KernelRows(), DeepRows(), PictureRows(), FormulaRows(),
-                                 ServiceRows(setup), HardRows(setup), FairnessRows(setup),
-FilmRows(setup), ExportRows(setup), PythonRows(setup), HttpRows(setup), HostRows(setup)}) {
+       choices.gpu
+           ? std::vector<Rows>{GpuRows(setup)}
+           : std::vector{KernelRows(), DeepRows(), PictureRows(), FormulaRows(), ServiceRows(setup),
+                         HardRows(setup), FairnessRows(setup), FilmRows(setup), ExportRows(setup),
+                         PythonRows(setup), HttpRows(setup), HostRows(setup)}) {
     for (const Row& row : group) {
       if (absl::StrContains(row.title, choices.filter)) rows.push_back(row);
     }

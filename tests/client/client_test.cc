@@ -75,7 +75,8 @@ class EveryCallTest : public testing::TestWithParam<std::string> {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(, EveryCallTest, testing::Values("Blocking", "Submitted", "Frame", "SubmittedFrame"),
+INSTANTIATE_TEST_SUITE_P(, EveryCallTest,
+                         testing::Values("Blocking", "Submitted", "Frame", "SubmittedFrame"),
                          [](const auto& info) { return info.param; });
 
 TEST_P(EveryCallTest, KeepsTheServersErrorAndDoesNotRetryIt) {

@@ -86,8 +86,9 @@ TEST_F(LocationTest, OnlyAPictureMayBeLargerThanTheLimit) {
   EXPECT_THAT(ReadFile("Re: 0\nIm: 0\nZoom: 1\n" + padding).status(),
               StatusIs(kInvalidArgument, HasSubstr("larger than the limit of 1 MiB")));
   const std::string endless_chunk("\x89PNG\r\n\x1a\n\0\x7f\0\0IDAT", 16);
-  EXPECT_THAT(ReadFile(endless_chunk + padding).status(),
-              StatusIs(kInvalidArgument, HasSubstr("no record of its view within the MiB that was sent")));
+  EXPECT_THAT(
+      ReadFile(endless_chunk + padding).status(),
+      StatusIs(kInvalidArgument, HasSubstr("no record of its view within the MiB that was sent")));
 }
 
 TEST_F(LocationTest, SaysWhatIsWrong) {
@@ -106,7 +107,8 @@ TEST_F(LocationTest, SaysWhatIsWrong) {
 }
 
 TEST_F(LocationTest, TheLogHoldsNoneOfItsText) {
-  EXPECT_THAT(Read("#re=secret&im=0&radius=1").status(), StatusIs(kInvalidArgument, HasSubstr("secret")));
+  EXPECT_THAT(Read("#re=secret&im=0&radius=1").status(),
+              StatusIs(kInvalidArgument, HasSubstr("secret")));
   server_.Signal(SIGTERM);
   EXPECT_THAT(server_.Wait().err,
               testing::AllOf(HasSubstr("route=location"), testing::Not(HasSubstr("secret"))));

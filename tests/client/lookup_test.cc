@@ -70,9 +70,13 @@ TEST(LookupTest, DefaultRetriesFindReplicasThatHaveAllJustMoved) {
   NameServer names;
   std::optional<FakeServer> replica(script);
   const std::string port = replica->address().substr(replica->address().find(':'));
-  client_internal::Connection connection(client_internal::CreateChannel({.uri = absl::StrCat("dns://127.0.0.1:", names.port(), "/fleet.test.", port),
-       .authority = "fleet.test",
-       .loopback = true}, {}), {});
+  client_internal::Connection connection(
+      client_internal::CreateChannel(
+          {.uri = absl::StrCat("dns://127.0.0.1:", names.port(), "/fleet.test.", port),
+           .authority = "fleet.test",
+           .loopback = true},
+          {}),
+      {});
   ASSERT_THAT(connection.RenderTile({}, {absl::InfiniteFuture()}), IsOk());
   replica.emplace(script, "127.0.0.2" + port);
   names.host = 2;

@@ -96,13 +96,17 @@ TEST_F(FilmTest, TheRatioIsConstantAndNothingJumpsWhereTheNumberTypeChanges) {
 TEST_F(FilmTest, FfprobeConfirmsTheSizeRateLengthAndTagsOfAFilmInParts) {
   for (const auto& [ending, codec] : {std::pair(".mp4", "h264"), {".webm", "vp9"}}) {
     const std::string name = std::string("-a:%d") + ending;
-    ASSERT_THAT(Run(kZoom + "--frames 610 --fps 29.97 -o " + name + " && mv ./" + name + " film"), Exits(0, ""));
+    ASSERT_THAT(Run(kZoom + "--frames 610 --fps 29.97 -o " + name + " && mv ./" + name + " film"),
+                Exits(0, ""));
     const Ending probe = Run("ffprobe -v error -count_frames -show_streams film");
-    for (const std::string& line : {"codec_name=" + std::string(codec), "pix_fmt=yuv420p"s, "width=192"s, "height=108"s,
-          "color_range=tv"s, "color_space=bt709"s, "color_transfer=bt709"s, "color_primaries=bt709"s, "nb_read_frames=610"s}) {
+    for (const std::string& line :
+         {"codec_name=" + std::string(codec), "pix_fmt=yuv420p"s, "width=192"s, "height=108"s,
+          "color_range=tv"s, "color_space=bt709"s, "color_transfer=bt709"s,
+          "color_primaries=bt709"s, "nb_read_frames=610"s}) {
       EXPECT_THAT(probe.out, HasSubstr("\n" + line + "\n"));
     }
-    std::istringstream times(Run("ffprobe -v error -show_entries frame=pts_time -of default=nw=1:nk=1 film").out);
+    std::istringstream times(
+        Run("ffprobe -v error -show_entries frame=pts_time -of default=nw=1:nk=1 film").out);
     for (int frame = 0; frame < 610; ++frame) {
       double seconds = -1;
       times >> seconds;
@@ -112,17 +116,22 @@ TEST_F(FilmTest, FfprobeConfirmsTheSizeRateLengthAndTagsOfAFilmInParts) {
 }
 
 TEST_F(FilmTest, ADecodedFrameHasItsSourcesColours) {
-  // Smooth and saturated, so that the codec loses little, and another matrix would err by 20 levels.
-  const std::string zoom = "mandel zoom --re 1.5 --im 1 --start-radius 0.6 --radius 0.3 --frames 70 "
+  // Smooth and saturated, so that the codec loses little, and another matrix would err by 20
+  // levels.
+  const std::string zoom =
+      "mandel zoom --re 1.5 --im 1 --start-radius 0.6 --radius 0.3 --frames 70 "
       "--size 320x180 --palette ff0000,00ff00,0000ff --period 4 ";
   for (const std::string method : {"map", "frames"}) {
     ASSERT_THAT(Run("rm -rf frames; " + zoom + "--method " + method + " -o frames"), Exits(0, ""));
     for (const std::string name : {"a.mp4", "a.webm"}) {
-      ASSERT_THAT(Run(absl::StrCat(zoom, "--method ", method, " -o ", name, " && ffmpeg -v error -i ", name,
-                  " -sws_flags accurate_rnd+full_chroma_int -y decoded-%d.png")), Exits(0, ""));
+      ASSERT_THAT(
+          Run(absl::StrCat(zoom, "--method ", method, " -o ", name, " && ffmpeg -v error -i ", name,
+                           " -sws_flags accurate_rnd+full_chroma_int -y decoded-%d.png")),
+          Exits(0, ""));
       for (const int number : {1, 59, 61, 70}) {
         const Picture decoded = Decode(absl::StrCat("decoded-", number, ".png"));
-        EXPECT_LT(oracle::RmsDifference(decoded, Decode(FramePath("frames", number))), 3) << method << name;
+        EXPECT_LT(oracle::RmsDifference(decoded, Decode(FramePath("frames", number))), 3)
+            << method << name;
       }
     }
   }

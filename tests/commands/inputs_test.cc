@@ -47,8 +47,9 @@ void ExpectView(const Json& expected, const v1::ReadLocationResponse& read) {
   for (const mpq_class& entry : {matrix.a, matrix.b, matrix.c, matrix.d}) {
     product.push_back(mpq_class(entry * scale).get_d());
   }
-  EXPECT_THAT(product, testing::Pointwise(testing::DoubleNear(1e-12),
-                                          expected.value("transform", std::vector{1., 0., 0., 1.})));
+  EXPECT_THAT(product,
+              testing::Pointwise(testing::DoubleNear(1e-12),
+                                 expected.value("transform", std::vector{1., 0., 0., 1.})));
 }
 
 void ExpectReading(const Json& expected, const absl::StatusOr<v1::ReadLocationResponse>& read) {
@@ -87,9 +88,9 @@ class InputsTest : public CommandTest {
   // Renders it, and reads the result's record.
   void ExpectCommandToGive(const Json& expected, const std::string& name) {
     const bool is_palette = expected.contains("palette");
-    const Ending ending = Run(absl::StrCat(
-        "mandel frame --size 4x3 -o out.png ",
-        is_palette ? "--re 0 --im 0 --radius 1 --palette " : "--from ", name));
+    const Ending ending =
+        Run(absl::StrCat("mandel frame --size 4x3 -o out.png ",
+                         is_palette ? "--re 0 --im 0 --radius 1 --palette " : "--from ", name));
     if (expected.contains("refused")) {
       EXPECT_EQ(ending.status, 2);
       EXPECT_THAT(ending.err, HasSubstr(expected.value("refused", "")));

@@ -13,9 +13,10 @@ std::unique_ptr<ServerProcess> StartServer(const Arguments& flags) {
 }
 
 std::unique_ptr<Process> RestartServer(const std::string& address, const Arguments& flags) {
-  auto server = std::make_unique<Process>(
-      Arguments{std::getenv("SERVER"), "--devices", "cpu", "--grpc-listen", address,
-                "--http-listen", "127.0.0.1:0"} + flags);
+  auto server = std::make_unique<Process>(Arguments{std::getenv("SERVER"), "--devices", "cpu",
+                                                    "--grpc-listen", address, "--http-listen",
+                                                    "127.0.0.1:0"} +
+                                          flags);
   EXPECT_THAT(server->ReadLine(), testing::StartsWith("ready"));
   return server;
 }

@@ -34,8 +34,8 @@ class CommandTest : public testing::Test {
   // Runs two subcommands into a.png and b.png, and compares those, record and all.
   void ExpectSameFile(const std::string& first, const std::string& second);
 
-  // Makes `script` the ffmpeg of whatever follows the result. Its output file is $last. Whatever the
-  // script, it joins a film's parts by putting one after another.
+  // Makes `script` the ffmpeg of whatever follows the result. Its output file is $last. Whatever
+  // the script, it joins a film's parts by putting one after another.
   std::string WithFfmpeg(const std::string& script = R"(cat >"$last")") const;
 
   oracle::Picture Decode(const std::string& name) const;

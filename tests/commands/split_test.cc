@@ -44,8 +44,7 @@ TEST(InOrderTest, TheFirstErrorStopsTheRestAndIsTheResult) {
     return absl::CancelledError();
   };
   const auto take = [](const std::string&) { return absl::OkStatus(); };
-  EXPECT_EQ(RunInOrder(9, {.workers = 3, .window = 3}, make, take),
-            absl::InternalError("first"));
+  EXPECT_EQ(RunInOrder(9, {.workers = 3, .window = 3}, make, take), absl::InternalError("first"));
 }
 
 TEST(ReplicasTest, AListCountsItsAddressesAndAHostCountsOnce) {

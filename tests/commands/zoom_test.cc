@@ -28,7 +28,8 @@ using testing::Lt;
 
 constexpr int kFrames = 12;
 const std::string kZoom =
-    "mandel zoom --re 0 --im 1 --radius 1e-20 --frames 12 --size 32x18 --period 512 --iterations 500 ";
+    "mandel zoom --re 0 --im 1 --radius 1e-20 --frames 12 --size 32x18 --period 512 --iterations "
+    "500 ";
 
 mpq_class ValueOf(const std::string& text) { return ParseDecimal(text)->value; }
 
@@ -49,8 +50,9 @@ TEST(ShotsTest, HaveTheirEndsAsWrittenAndAConstantRatioAtAnyDepth) {
 }
 
 TEST(ShotsTest, EasingStartsAndStopsFromRestAndTheSpinKeepsStep) {
-  const std::vector<cli::Shot> shots = cli::ShotsBetween(
-      *ParseDecimal("1024"), *ParseDecimal("1"), {.shots = 121, .eased_shots = 20, .spin_degrees = 90});
+  const std::vector<cli::Shot> shots =
+      cli::ShotsBetween(*ParseDecimal("1024"), *ParseDecimal("1"),
+                        {.shots = 121, .eased_shots = 20, .spin_degrees = 90});
   const auto step = [&](int i) { return shots[i + 1].halvings - shots[i].halvings; };
   EXPECT_LT(step(0), 0.001);
   for (int i = 0; i < 120; ++i) {
@@ -72,7 +74,8 @@ class ZoomTest : public CommandTest {
   // Serves the zoom's first pixel and three frames. Those after them stop halfway.
   FakeServer::Script StallAfterThreeFrames() {
     return [relay = Relay(address())](const FakeCall& call, FakeReply& reply) {
-      if (call.number == 1 || std::stod(call.frame.centre().radius()) > 1e-4) return relay(call, reply);
+      if (call.number == 1 || std::stod(call.frame.centre().radius()) > 1e-4)
+        return relay(call, reply);
       reply.Header();
       reply.Data("half");
       return reply.Hang();
@@ -106,7 +109,7 @@ TEST_F(ZoomTest, EveryFrameHasTheOptionsOfTheDeepest) {
   const std::string zoom = "mandel zoom" + view + "--frames 12 ";
   ASSERT_THAT(Run("mandel frame" + view + "-o deepest.png && " + zoom + "-o in && " + zoom +
                   "--start-radius 1e-9 --radius 1.5 -o out"),
-      Exits(0, ""));
+              Exits(0, ""));
   const auto options = location::ReadPng(folder_.Read("deepest.png"))->options;
   for (int number = 1; number <= kFrames; ++number) {
     EXPECT_EQ(Record("in", number).options, options);
@@ -126,11 +129,15 @@ TEST_F(ZoomTest, ReliefAndAntialiasReachEveryFrame) {
 }
 
 TEST_F(ZoomTest, SpeedEaseHoldAndSpinDirectIt) {
-  const std::string zoom = "mandel zoom --re 0 --im 1 --start-radius 1 --radius 0.0625 --size 8 --fps 10 --iterations 99 ";
+  const std::string zoom =
+      "mandel zoom --re 0 --im 1 --start-radius 1 --radius 0.0625 --size 8 --fps 10 --iterations "
+      "99 ";
   const Ending steady = Run(zoom + "--speed 2 -o a");
   EXPECT_EQ(steady.err, "20 frames, 2 s, at 2.11 halvings a second\n");
-  EXPECT_THAT(Run(zoom + "--speed 4 -o b"), Exits(0, "jumps by 1.36x, and over 1.2x is not smooth: try --speed"));
-  const std::string directed = zoom + "--speed 2 --ease 500ms --hold 0.3 --rotate 30 --spin 330 -o c";
+  EXPECT_THAT(Run(zoom + "--speed 4 -o b"),
+              Exits(0, "jumps by 1.36x, and over 1.2x is not smooth: try --speed"));
+  const std::string directed =
+      zoom + "--speed 2 --ease 500ms --hold 0.3 --rotate 30 --spin 330 -o c";
   ASSERT_THAT(Run(directed), Exits(0, "28 frames, 2.8 s"));
   EXPECT_EQ(Record("c", 1).options.at("rotate"), "30.0");
   EXPECT_EQ(Record("c", 13).options.at("rotate"), "195.0");
@@ -243,11 +250,11 @@ TEST_F(ZoomTest, AFilmThatFailsOrIsInterruptedLeavesTheEarlierOne) {
   EXPECT_THAT(
       Run(WithFfmpeg("cat >\"$last\"; rm tried 2>&- && exit 3; touch tried") + kZoom + "-o a.mp4"),
       Exits(1, "mandel: ffmpeg failed with status 3"));
-  EXPECT_THAT(Run(WithFfmpeg("rm tried 2>&- && exit; touch tried; cat >/dev/null") + kZoom + "--size 640x360 --radius 1 --frames 60 --method map -o a.mp4"),
+  EXPECT_THAT(Run(WithFfmpeg("rm tried 2>&- && exit; touch tried; cat >/dev/null") + kZoom +
+                  "--size 640x360 --radius 1 --frames 60 --method map -o a.mp4"),
               Exits(1, "ffmpeg ended before the last frame"));
   const FakeServer stalling(StallAfterThreeFrames());
-  Shell shell(WithFfmpeg() + "exec " + kZoom + "-o a.mp4", folder_,
-              stalling.address());
+  Shell shell(WithFfmpeg() + "exec " + kZoom + "-o a.mp4", folder_, stalling.address());
   stalling.AwaitCalls(5);
   shell.Signal(SIGINT);
   EXPECT_THAT(shell.Wait(), Exits(1, "interrupted"));
@@ -270,25 +277,26 @@ TEST_F(ZoomTest, WhatCannotWorkIsExplainedBeforeAnyRendering) {
           server.address()),
       Exits(1, "Unknown encoder\nmandel: MP4 needs an ffmpeg built with libx264"));
   std::filesystem::remove_all(folder_.Path("bin"));
-  for (const auto& [flags, message] : {std::pair("--size 33x18 -o a.mp4", "try 34x18"),
-                                       {"--size 20000x2 -o a.mp4", "at most 16384"},
- {"--size 16384 -o a.mp4", "the area of 8192x4352"},
- {"--size 8192x4353 -o a.WebM", "for WebM"},
- {"-o a --speed 2", "--frames cannot go with --speed"},
- {"-o a --ease 1s", "--ease must be at most half of the zoom's 0.4 s"},
- {"-o a --hold 100h", "--hold must leave"},
- {"-o a --spin 1,5", "--spin must be"},
- {"-o a --method fast", "one of map, frames"},
- {"-o a --method map --format png16", "--format must be png for"},
- {"-o a --projection exponential", "--projection must be flat"},
-                                       {"-o a.mkv", "--output must be"},
-                                       {"-o -", "--output must be"},
-                                       {"-o a --frames 1", "--frames must be"},
-                                       {"-o a --duration 2s", "cannot go with --duration"},
-                                       {"-o a --fps 0", "--fps must be"},
-                                       {"-o a --start-radius 0", "--start-radius must be greater"},
-                                       {"-o a --radius 0,5", "--radius must be a decimal"},
-                                       {"-o a --format counts", "--format must be"}}) {
+  for (const auto& [flags, message] :
+       {std::pair("--size 33x18 -o a.mp4", "try 34x18"),
+        {"--size 20000x2 -o a.mp4", "at most 16384"},
+        {"--size 16384 -o a.mp4", "the area of 8192x4352"},
+        {"--size 8192x4353 -o a.WebM", "for WebM"},
+        {"-o a --speed 2", "--frames cannot go with --speed"},
+        {"-o a --ease 1s", "--ease must be at most half of the zoom's 0.4 s"},
+        {"-o a --hold 100h", "--hold must leave"},
+        {"-o a --spin 1,5", "--spin must be"},
+        {"-o a --method fast", "one of map, frames"},
+        {"-o a --method map --format png16", "--format must be png for"},
+        {"-o a --projection exponential", "--projection must be flat"},
+        {"-o a.mkv", "--output must be"},
+        {"-o -", "--output must be"},
+        {"-o a --frames 1", "--frames must be"},
+        {"-o a --duration 2s", "cannot go with --duration"},
+        {"-o a --fps 0", "--fps must be"},
+        {"-o a --start-radius 0", "--start-radius must be greater"},
+        {"-o a --radius 0,5", "--radius must be a decimal"},
+        {"-o a --format counts", "--format must be"}}) {
     EXPECT_THAT(Run(kZoom + flags, server.address()), Exits(2, message)) << flags;
   }
   EXPECT_THAT(server.calls(), IsEmpty());

@@ -100,10 +100,10 @@ TEST(GpuQuickTest, EveryKernelGivesTheCpusBytes) {
   ASSERT_TRUE(engine);
   for (RenderOptions options : EveryLook()) {
     options.iterations = 200;
-    for (const FrameSpec& frame : {View("-0.6", "0.3", "1.3", 37, 29, options),
-                                   View("-1.9408", "0", "1e-4", 21, 33, options),
-                                   View("0", "1", "1e-60", 19, 17, options),
-                                   MapDownTo(View("0", "1", "1e-15", 1, 1, options), 11)}) {
+    for (const FrameSpec& frame :
+         {View("-0.6", "0.3", "1.3", 37, 29, options),
+          View("-1.9408", "0", "1e-4", 21, 33, options), View("0", "1", "1e-60", 19, 17, options),
+          MapDownTo(View("0", "1", "1e-15", 1, 1, options), 11)}) {
       ExpectCpusResult(frame, RenderOn(*engine, frame));
     }
   }

@@ -104,8 +104,9 @@ TEST(CrossingTest, ARequestIsRefusedWithItsCauseOrKeepsEveryGuarantee) {
     const absl::StatusOr<Plan> plan = PlanFrame(frame, {});
     if (!plan.ok()) {
       ++refused;
-      EXPECT_THAT(plan.status().ToString(),
-                  testing::ContainsRegex("^INVALID_ARGUMENT: (antialias|palette|shading|transform) must"));
+      EXPECT_THAT(
+          plan.status().ToString(),
+          testing::ContainsRegex("^INVALID_ARGUMENT: (antialias|palette|shading|transform) must"));
       continue;
     }
     deep += plan->reference.has_value();

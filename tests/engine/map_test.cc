@@ -86,7 +86,8 @@ TEST(MapTest, ACopyOnTheWayHasTheCountsThatItsOwnOrbitGives) {
   const auto limit = static_cast<uint32_t>(*copy.options.iterations);
   EXPECT_GT(std::ranges::count(expected, limit), 500);
   EXPECT_EQ(std::ranges::count(counts, limit), std::ranges::count(expected, limit));
-  const Sampling sampling = MustPlan(deep).SamplingOf({0, static_cast<int>(own.height) - 200, 1, 1});
+  const Sampling sampling =
+      MustPlan(deep).SamplingOf({0, static_cast<int>(own.height) - 200, 1, 1});
   EXPECT_GT(Lap::For(reference.ViewFor(sampling), sampling).most_norm, 0);
   EXPECT_LT(reference.ViewFor(sampling).needed_length, reference.view().length / 4);
 }
@@ -123,7 +124,8 @@ TEST(MapTest, ARegionHasTheWholeMapsPixelsInEveryLook) {
       const int rows = 1 + random() % (whole.height - y);
       FrameSpec part = map;
       part.region = {x, y, 90 - x, rows};
-      EXPECT_TRUE(oracle::DecodePng(RenderOnCpu(part).bytes).pixels == whole.Crop(x, y, 90 - x, rows));
+      EXPECT_TRUE(oracle::DecodePng(RenderOnCpu(part).bytes).pixels ==
+                  whole.Crop(x, y, 90 - x, rows));
     }
   }
 }
@@ -148,7 +150,8 @@ TEST(MapTest, MapsOfAnyWidthAndTheirSurveyShareOneReferenceOrbit) {
 
 TEST(MapTest, TheLastRowsOfTheTallestAndTheNarrowestMapsAreExact) {
   for (const auto& [width, height] : {std::pair(65'536, 1 << 22), {1, 70}, {3, 200}}) {
-    FrameSpec map = View("0", "1", "1", width, height, {.iterations = 2000, .format = Format::kCounts, .exponential = true});
+    FrameSpec map = View("0", "1", "1", width, height,
+                         {.iterations = 2000, .format = Format::kCounts, .exponential = true});
     map.region = {width / 3, height - 20, 1, 20};
     const std::vector<uint32_t> counts = CountsOf(map);
     for (int row = 0; row < 20; ++row) {
@@ -205,7 +208,8 @@ TEST(MapTest, ItsSurveyLeavesNoDepthBlackFlatOrNoisy) {
 TEST(JoinCurvesTest, AViewWithHigherCountsExtendsTheDeeperOnesAndOneFarOutsideHasNoSay) {
   const Curve smooth = {{950, 0}, {950.01, 0.5}, {950.02, 1}};
   const Curve deep = {{900, 0}, {910, 1}, {1000, 2}};
-  const Curve home = {{1, 0}, {2, 0.1}, {3, 0.2}, {4, 0.3}, {5, 0.4}, {6, 0.5}, {5000, 1}, {9000, 2}};
+  const Curve home = {{1, 0},   {2, 0.1}, {3, 0.2},  {4, 0.3},
+                      {5, 0.4}, {6, 0.5}, {5000, 1}, {9000, 2}};
   const std::vector<Curve> views = {smooth, deep, home};
   EXPECT_EQ(FormatCurve(JoinCurves(views, std::vector<int64_t>{4, 2, 0})),
             "1:-0.1798,900:0,910:1,1000:2,5000:2.8002,9000:3.8002");

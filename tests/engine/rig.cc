@@ -1,8 +1,8 @@
 #include "tests/engine/rig.h"
 
-#include <algorithm>
 #include <gmpxx.h>
 
+#include <algorithm>
 #include <chrono>
 #include <utility>
 

@@ -68,10 +68,11 @@ std::string VersionOnePng() {
 
 TEST(KfrTest, GivesItsPlaceHoweverItWasSaved) {
   std::vector<std::string> files = Resaved(kKfr);
-  files.insert(files.end(), {absl::AsciiStrToUpper(kKfr), absl::AsciiStrToLower(kKfr),
-                             Replaced(kKfr, ": ", " :\t"), Replaced(kKfr, "-", "−"), kKfr + kKfr,
-                             "IterDiv: 1\nNote: a: b\nNote: c\nimag: 1\nRotate: 0.000\n" + kKfr + "Power: 2",
-                             Replaced(kKfr, "5E113", "5" + std::string(113, '0'))});
+  files.insert(files.end(),
+               {absl::AsciiStrToUpper(kKfr), absl::AsciiStrToLower(kKfr),
+                Replaced(kKfr, ": ", " :\t"), Replaced(kKfr, "-", "−"), kKfr + kKfr,
+                "IterDiv: 1\nNote: a: b\nNote: c\nimag: 1\nRotate: 0.000\n" + kKfr + "Power: 2",
+                Replaced(kKfr, "5E113", "5" + std::string(113, '0'))});
   for (const std::string& file : files) {
     EXPECT_EQ(Summary(ReadKfr(file)), "-0.75 0.1000000000000000000001 4e-114 flip iterations=900")
         << file;
@@ -87,7 +88,7 @@ TEST(KfrTest, SaysWhatItIgnoresOrRefuses) {
                 {kKfr.substr(0, 20), "it has no Zoom, so it is cut short"},
                 {"\ufeff\r\n", "it is empty"},
                 {std::string("R\0e\0", 4), "it is not text"},
-{kKfr + "Period: 3\n", R"(; this is not used: "Period 3")"},
+                {kKfr + "Period: 3\n", R"(; this is not used: "Period 3")"},
                 {kKfr + std::string(1 << 20, ' '), "larger than the limit of 1 MiB"}});
   for (const char* zoom :
        {"0", "-1", "nan", "inf", "1,5", "1e-7", "1e400001", "1e99999999999", ""}) {
@@ -117,19 +118,18 @@ TEST(F3TomlTest, GivesItsPlaceHoweverItWasSaved) {
 
 TEST(F3TomlTest, HasDefaultsAndSaysWhatItIgnoresOrRefuses) {
   ExpectSummariesToHold(
-      ReadToml,
-      {{kToml, "0 0 2 iterations=1024"},
-       {kToml + "transform.reflect = true", "0 0 2 flip"},
-       {kToml + "transform.exponential_map = true", "; its exponential map is ignored"},
-       {kToml + "location.real = [1]", "location.real must be"},
-       {kToml + "location.real = \"-0.7", "it is cut short or is not TOML. Line 2"},
-       {kToml + "[&]", "it is cut short or is not TOML. Line 2"},
-       {kToml + "\u00e9 = 1", "it is cut short or is not TOML. Line 2"},
-       {"# Caf\xe9\nlocation = {by = '\u00c9mile \u2603', real = 0.25, imag = '\u22121'}",
-        "0.25 -1 2"},
-       {"[package]\nname = 'x'", "it has no location of Fraktaler 3"},
-       {absl::StrJoin(std::vector<std::string>(100'000, "a"), ".") + "=1", "dots"},
-       {"", "it is empty"}});
+      ReadToml, {{kToml, "0 0 2 iterations=1024"},
+                 {kToml + "transform.reflect = true", "0 0 2 flip"},
+                 {kToml + "transform.exponential_map = true", "; its exponential map is ignored"},
+                 {kToml + "location.real = [1]", "location.real must be"},
+                 {kToml + "location.real = \"-0.7", "it is cut short or is not TOML. Line 2"},
+                 {kToml + "[&]", "it is cut short or is not TOML. Line 2"},
+                 {kToml + "\u00e9 = 1", "it is cut short or is not TOML. Line 2"},
+                 {"# Caf\xe9\nlocation = {by = '\u00c9mile \u2603', real = 0.25, imag = '\u22121'}",
+                  "0.25 -1 2"},
+                 {"[package]\nname = 'x'", "it has no location of Fraktaler 3"},
+                 {absl::StrJoin(std::vector<std::string>(100'000, "a"), ".") + "=1", "dots"},
+                 {"", "it is empty"}});
 }
 
 TEST(LinkTest, GivesTheViewAndOptionsOfItsFragment) {
@@ -142,7 +142,8 @@ TEST(LinkTest, GivesTheViewAndOptionsOfItsFragment) {
        {"http://example.org/", "it has no view"},
        {"http://example.org/#re=1", "Put it in quotes"},
        {"#re=1&im=0", "1 0 "},
-{"/frame.png?re=1&im=0&radius=2&size=3x4&flip&v=7", R"(1 0 2 3x4 flip; these keys are not used: "v")"},
+       {"/frame.png?re=1&im=0&radius=2&size=3x4&flip&v=7",
+        R"(1 0 2 3x4 flip; these keys are not used: "v")"},
        {"#re=1&im=0&radius=-1", "radius must be greater than 0"},
        {"#re=%1B%5B2J&im=0&radius=1", R"(not "\x1b[2J")"}});
 }
@@ -159,14 +160,15 @@ TEST(PaletteTest, SaysWhatItIgnoresOrRefuses) {
   const auto lines = [](int colours) {
     return absl::StrJoin(std::vector<std::string>(colours, "1 2 3"), "\n");
   };
-  ExpectSummariesToHold(ReadPaletteMap, {{lines(1), "2 to 1024 colours, not 1"},
-                                         {lines(256) + "\n4 5 6", R"(03; this is not used: "4 5 6")"},
-                                         {lines(2) + "\nThe end", R"(03; this is not used: "The end")"},
-                                         {lines(2) + "\nred\n" + lines(2), "line 3 must begin"},
-                                         {lines(2) + "\n\n1 2 257", "line 4 must begin"},
-                                         {lines(2) + "\n1 2", "line 3 must begin"},
-                                         {"0.1 0.2 0.3", "line 1 must begin"},
-                                         {"", "it is empty"}});
+  ExpectSummariesToHold(ReadPaletteMap,
+                        {{lines(1), "2 to 1024 colours, not 1"},
+                         {lines(256) + "\n4 5 6", R"(03; this is not used: "4 5 6")"},
+                         {lines(2) + "\nThe end", R"(03; this is not used: "The end")"},
+                         {lines(2) + "\nred\n" + lines(2), "line 3 must begin"},
+                         {lines(2) + "\n\n1 2 257", "line 4 must begin"},
+                         {lines(2) + "\n1 2", "line 3 must begin"},
+                         {"0.1 0.2 0.3", "line 1 must begin"},
+                         {"", "it is empty"}});
   EXPECT_EQ(ReadGimpPalette("GIMP Palette\n" + lines(1024))->palette.size(), 1024U * 7 - 1);
   ExpectSummariesToHold(ReadGimpPalette, {{"GIMP Palette\n" + lines(1025), "colours, not 1025"}});
   ExpectSummariesToHold(ReadKfp, {{"Colors: 1,2,3,\n4,5,6\nSmooth: 1", "030201,060504"},
@@ -177,10 +179,11 @@ TEST(PaletteTest, SaysWhatItIgnoresOrRefuses) {
 TEST(OtherProgramsTest, DefaultsTrapsAndOtherFractals) {
   ExpectSummariesToHold(ReadToml, {{"real='1'\nimag='0'\nzoom='4'", "1 0 0.5 flip iterations=1000"},
                                    {"real='1'\nimag='0'", "zoom must be"}});
-  ExpectSummariesToHold(ReadDeepDrill, {{"[Image]\ndepth=1\n[LOCATION]\nzoom = 1 000", "0 0 0.002 iterations=800"},
-                                        {"[location]\nreal=0.5\n3-4: real=1", "0.5 0 2"},
-                                        {"[location]\nreal=0.12\n34", R"("34" where name=value)"},
-                                        {"[image]\nwidth=9", "it has no [location]"}});
+  ExpectSummariesToHold(ReadDeepDrill,
+                        {{"[Image]\ndepth=1\n[LOCATION]\nzoom = 1 000", "0 0 0.002 iterations=800"},
+                         {"[location]\nreal=0.5\n3-4: real=1", "0.5 0 2"},
+                         {"[location]\nreal=0.12\n34", R"("34" where name=value)"},
+                         {"[image]\nwidth=9", "it has no [location]"}});
   const std::string view = "(initstate)\n(view 1 0 4 2) ; caf\xe9 (view 0 0 1 1)\n";
   ExpectSummariesToHold(
       ReadXaos, {{view + "(text \"(view 9 9 9 9);\")(juliaseed 1 2)", "1 0 1 flip iterations=170"},
@@ -190,16 +193,16 @@ TEST(OtherProgramsTest, DefaultsTrapsAndOtherFractals) {
                  {view + "(perturbation 0 0.5)", "a perturbation"},
                  {view + "(maxiter 14", "it is cut short"}});
   ExpectSummariesToHold(
-      ReadFractint,
-      {{"frm:a { z=0 }\n; }{\nb { center-mag=1/0/4/1.015/3e-016/-2e-016 }", "1 0 0.25 iterations=150"},
-       {"b { center-mag=1/0/4/-1 }", "transform=-1,0,0,1"},
-       {"b { corners=0/3/4/0/3/0 }", "1.5 2 1.5 iterations=150 transform=0,-1,1,0"},
-       {"b { type=mandel }", "-0.5 0 1.5"},
-       {"b { center-mag=0.12\n34/0/4 }", "0.1234 0 0.25"},
-       {"b { center-mag=1/0/4 params=0/0.5 }", "a perturbation"},
-       {"b { center-mag=1/0/4 invert=1/0/0 }", "an inversion"},
-       {"b { corners=1/1/1/1 }", "enclose nothing"},
-       {"b { center-mag=1/0/4", "it is cut short"}});
+      ReadFractint, {{"frm:a { z=0 }\n; }{\nb { center-mag=1/0/4/1.015/3e-016/-2e-016 }",
+                      "1 0 0.25 iterations=150"},
+                     {"b { center-mag=1/0/4/-1 }", "transform=-1,0,0,1"},
+                     {"b { corners=0/3/4/0/3/0 }", "1.5 2 1.5 iterations=150 transform=0,-1,1,0"},
+                     {"b { type=mandel }", "-0.5 0 1.5"},
+                     {"b { center-mag=0.12\n34/0/4 }", "0.1234 0 0.25"},
+                     {"b { center-mag=1/0/4 params=0/0.5 }", "a perturbation"},
+                     {"b { center-mag=1/0/4 invert=1/0/0 }", "an inversion"},
+                     {"b { corners=1/1/1/1 }", "enclose nothing"},
+                     {"b { center-mag=1/0/4", "it is cut short"}});
 }
 
 TEST(TypedTest, KeepsEveryDigitAndTheOptionsThatSayWhatIsShown) {
@@ -211,7 +214,7 @@ TEST(TypedTest, KeepsEveryDigitAndTheOptionsThatSayWhatIsShown) {
        {"--re 0 --im 1 --radius 2 --flip --palette=ink", "0 1 2 flip palette=ink"},
        {"Re: 0 Im: 1 Zoom: 1 Rotate: 0.5", R"(0 1 2; this is not used: "rotate: 0.5")"},
        {"-0.743... + 0.131i", "-0.743 0.131 ; re ends in dots"},
-{"-0.743 plus 0.131i", "it has no place"},
+       {"-0.743 plus 0.131i", "it has no place"},
        {"0.5 0.25 --token secret http://a/?token=secret", "this is not used: \"--token\""},
        {"0." + std::string(500'000, '1'), "at most 400000 characters"},
        {std::string(1 << 20, '-'), "20000 words and signs"},
@@ -321,7 +324,8 @@ TEST_F(LoadTest, NamesTheCause) {
   EXPECT_THAT(Summary(Load("a.png", png_.substr(0, 33) + png_.substr(png_.find("IDAT") - 4))),
               HasSubstr("Mandel did not make it"));
   EXPECT_THAT(Summary(Load("a.png", kKfr)), HasSubstr("it is not a PNG"));
-  EXPECT_THAT(Summary(Load("a.jpg", std::string("\xff\xd8\xff\0", 4))), HasSubstr("it is not text, a PNG"));
+  EXPECT_THAT(Summary(Load("a.jpg", std::string("\xff\xd8\xff\0", 4))),
+              HasSubstr("it is not text, a PNG"));
   EXPECT_EQ(Summary(LoadLocation("absent.kfr")),
             R"(cannot read "absent.kfr": No such file or directory)");
   EXPECT_THAT(Summary(LoadLocation(folder_.Path(""))), HasSubstr("Is a directory"));
@@ -333,7 +337,8 @@ TEST_F(LoadTest, FindsACommentHoweverAnEditorHasStoredIt) {
   std::string packed(256, '\0');
   uLongf size = packed.size();
   ASSERT_EQ(compress(reinterpret_cast<Bytef*>(packed.data()), &size,
-                     reinterpret_cast<const Bytef*>(kKfr.data()), kKfr.size()), Z_OK);
+                     reinterpret_cast<const Bytef*>(kKfr.data()), kKfr.size()),
+            Z_OK);
   packed.resize(size);
   using std::string_literals::operator""s;
   const std::string head = png_.substr(0, 33);
@@ -343,10 +348,13 @@ TEST_F(LoadTest, FindsACommentHoweverAnEditorHasStoredIt) {
                                      png::MakeChunk("zTXt", "Comment\0\0"s + packed),
                                      png::MakeChunk("iTXt", "Comment\0\0\0en\0\0"s + kKfr),
                                      png::MakeChunk("iTXt", "COMMENT\0\1\0\0\0"s + packed)}) {
-    EXPECT_EQ(Summary(Load("a.png", absl::StrCat(head, comment, pixels, end))), Summary(ReadKfr(kKfr)));
-    EXPECT_EQ(Summary(Load("a.png", absl::StrCat(head, pixels, comment, end))), Summary(ReadKfr(kKfr)));
+    EXPECT_EQ(Summary(Load("a.png", absl::StrCat(head, comment, pixels, end))),
+              Summary(ReadKfr(kKfr)));
+    EXPECT_EQ(Summary(Load("a.png", absl::StrCat(head, pixels, comment, end))),
+              Summary(ReadKfr(kKfr)));
   }
-  EXPECT_THAT(Summary(Load("a.png", head + png::MakeChunk("tEXt", "Comment\0"s + "1.5, 2.5") + pixels + end)),
+  EXPECT_THAT(Summary(Load("a.png", head + png::MakeChunk("tEXt", "Comment\0"s + "1.5, 2.5") +
+                                        pixels + end)),
               HasSubstr("it has no record"));
 }
 

@@ -27,10 +27,10 @@ using Fields = std::map<std::string, std::string>;
 constexpr PlanLimits kLimits = {.max_iterations = 1'000'000, .max_frame_pixels = 1 << 24};
 
 constexpr std::string_view kFieldNames[] = {
-    "z ",          "x ",       "y ",      "size ",      "re ",      "im ",
-    "radius ",     "bounds",   "view ",   "width ",     "height ",  "region",
-    "iterations ", "palette ", "period ", "offset ",    "shading ", "antialias ",
-    "format ",     "power ",   "julia ",  "transform ", "rotate ", "projection ", "the last row "};
+    "z ",         "x ",      "y ",          "size ",        "re ",     "im ",         "radius ",
+    "bounds",     "view ",   "width ",      "height ",      "region",  "iterations ", "palette ",
+    "period ",    "offset ", "shading ",    "antialias ",   "format ", "power ",      "julia ",
+    "transform ", "rotate ", "projection ", "the last row "};
 
 // Numbers that cannot be read are unset, as a protocol could never carry them.
 struct Request {

@@ -24,10 +24,11 @@ std::string Describe(const Reading& reading) {
   const auto& [re, im, radius] = reading->centre;
   const auto text = [](const auto& message) { return message ? message->ShortDebugString() : ""; };
   const cli::Size size = reading->size.value_or(cli::Size());
-  return absl::StrJoin(std::tuple(re, im, radius, text(reading->bounds), text(reading->tile),
-                                  text(reading->region), size.width, size.height, reading->flip, reading->palette,
-                                  absl::StrJoin(reading->options, "&", absl::PairFormatter("="))),
-                       " ");
+  return absl::StrJoin(
+      std::tuple(re, im, radius, text(reading->bounds), text(reading->tile), text(reading->region),
+                 size.width, size.height, reading->flip, reading->palette,
+                 absl::StrJoin(reading->options, "&", absl::PairFormatter("="))),
+      " ");
 }
 
 absl::StatusOr<Verdict> CheckComplaint(const absl::Status& error) {

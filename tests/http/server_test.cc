@@ -68,7 +68,8 @@ TEST(HttpServerTest, OneConnectionServesHeadGetAndRevalidation) {
 }
 
 std::string PostLocation(size_t bytes) {
-  return absl::StrCat("POST /location.json HTTP/1.1\r\nHost: a\r\nContent-Length: ", bytes, "\r\n\r\n");
+  return absl::StrCat("POST /location.json HTTP/1.1\r\nHost: a\r\nContent-Length: ", bytes,
+                      "\r\n\r\n");
 }
 
 TEST(HttpServerTest, ReadsALocationFromABodyOfUpToAMebibyte) {
@@ -76,8 +77,9 @@ TEST(HttpServerTest, ReadsALocationFromABodyOfUpToAMebibyte) {
   std::string link = "#re=-0.75&im=0&radius=1.5&iterations=auto";
   for (const size_t bytes : {link.size(), size_t{1} << 20}) {
     link.resize(bytes, ' ');
-    EXPECT_THAT(Peer(site.port).Send(PostLocation(bytes) + link).Read().body,
-                testing::AllOf(HasSubstr(R"("re": "-0.75")"), HasSubstr(R"("iterations": "auto")")));
+    EXPECT_THAT(
+        Peer(site.port).Send(PostLocation(bytes) + link).Read().body,
+        testing::AllOf(HasSubstr(R"("re": "-0.75")"), HasSubstr(R"("iterations": "auto")")));
   }
   EXPECT_EQ(Peer(site.port).Send(PostLocation(link.size() + 1)).Read().status, 413);
   EXPECT_THAT(Peer(site.port).Send(PostLocation(0)).Read().body, HasSubstr("it is empty"));

@@ -41,7 +41,8 @@ class Real {
 mpfr_prec_t BitsFor(const FrameSpec& frame, double row) {
   Real radius(64, std::get<FrameSpec::Centre>(frame.view).radius);
   const Fractal& fractal = frame.options.fractal;
-  const auto rings = static_cast<mpfr_exp_t>(frame.options.exponential ? 9.1 * (row + 1) / frame.width : 0);
+  const auto rings =
+      static_cast<mpfr_exp_t>(frame.options.exponential ? 9.1 * (row + 1) / frame.width : 0);
   const mpfr_exp_t depth = std::max<mpfr_exp_t>(0, rings - mpfr_get_exp(radius.get())) +
                            (frame.options.transform.empty() ? 0 : 32);
   return 110 + (fractal.julia.empty() ? depth : (depth + 16) * fractal.power.value_or(2));

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, Any, Generic
+from typing import Any, BinaryIO, Generic
 
 from google.protobuf.message import Message
 

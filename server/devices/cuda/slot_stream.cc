@@ -155,8 +155,12 @@ Batch SlotStream::Gather(Predicate wanted) const {
     const Patch& patch = turn->task.patch->patch();
     if (!wanted(started->run, patch)) continue;
     batch.entries[batch.size++] = {
-        slot,           i,           started->run.age,
-        patch.sampling, patch.paint, reference ? patch.reference->ViewFor(patch.sampling, *reference) : ReferenceView()};
+        slot,
+        i,
+        started->run.age,
+        patch.sampling,
+        patch.paint,
+        reference ? patch.reference->ViewFor(patch.sampling, *reference) : ReferenceView()};
   }
   return batch;
 }

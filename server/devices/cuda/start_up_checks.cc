@@ -123,7 +123,8 @@ Patch WithEveryChannel(Patch patch) {
 std::vector<Patch> ProbePatches() {
   Formula high_power = kBuffalo;
   high_power.power = 7;
-  std::vector<Patch> patches = {ReliefProbePatch(), WithEveryChannel(InRings(ProbePatch(NumberType::kFp64)))};
+  std::vector<Patch> patches = {ReliefProbePatch(),
+                                WithEveryChannel(InRings(ProbePatch(NumberType::kFp64)))};
   for (const NumberType type : {NumberType::kFp32, NumberType::kFp64}) {
     patches.insert(patches.end(), {ProbePatch(type), WithEveryChannel(JuliaProbePatch(type, {})),
                                    ProbePatch(type, high_power),
