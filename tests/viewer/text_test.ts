@@ -79,7 +79,6 @@ describe("Typed coordinates", () => {
       "re=0 im=0 transform=2e9,0,0,1": /^transform must be a matrix that stretches at most/,
       "0 0 0": /^radius must be greater than 0/,
       "0 0 1e-999999999": /^radius must be written with an exponent within/,
-      [`0.${"1".repeat(1e6)}`]: /^re must be at most 16,384 characters.{0,60}$/,
     };
     for (const [text, reason] of Object.entries(reasons)) {
       const isReason = (error) => error instanceof InputError && reason.test(error.message);

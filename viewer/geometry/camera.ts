@@ -22,6 +22,8 @@ export interface Attitude {
 export interface Camera extends Point, Attitude {
   /** At zoom z, a tile of level z is 256 CSS pixels wide. It need not be whole. */
   readonly zoom: number;
+  /** The decimal places with which the centre was given. They are all kept until it moves. */
+  readonly givenPlaces?: number;
 }
 
 /** CSS pixels rightwards and downwards, from the screen's centre if it names a point. */
@@ -91,10 +93,12 @@ function pixelSize(zoom: number): { scale: number; shift: bigint } {
 
 /** Moves the centre to the point now at `offset`. */
 export function pan(camera: Camera, offset: Offset): Camera {
+  if (offset.x === 0 && offset.y === 0) return camera;
   const { scale, shift } = pixelSize(camera.zoom);
   const distance = (pixels: number): Fixed => BigInt(Math.round(pixels * scale)) << shift;
   const { x, y } = apply(toPlane(camera), offset);
-  return { ...camera, re: camera.re + distance(x), im: camera.im - distance(y) };
+  const { givenPlaces: _, ...rest } = camera;
+  return { ...rest, re: camera.re + distance(x), im: camera.im - distance(y) };
 }
 
 /** Where a point appears. Not finite if it is too far away for a double. */

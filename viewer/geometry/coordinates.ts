@@ -7,6 +7,7 @@ import {
   formatFixed,
   formatPowerOfTwo,
   log2Of,
+  MAX_PLACES,
   parseDecimal,
   parseDouble,
   toFixed,
@@ -28,10 +29,10 @@ export function placesAt({ zoom, transform }: Camera): number {
   return Math.max(1, Math.ceil(-log2Spacing * Math.log10(2)));
 }
 
-/** Describes a view `height` pixels high, to within a thousandth of a pixel. */
+/** Describes a view `height` pixels high, to within a thousandth of a pixel or as it was given. */
 export function toCoordinates(camera: Camera, height: number): Coordinates {
-  const { re, im, zoom, transform, rotate } = camera;
-  const places = placesAt(camera) + 3;
+  const { re, im, zoom, transform, rotate, givenPlaces = 0 } = camera;
+  const places = Math.max(placesAt(camera) + 3, givenPlaces);
   return {
     re: formatFixed(re, places),
     im: formatFixed(im, places),
@@ -75,10 +76,12 @@ export function toCamera(coordinates: Coordinates, height: number, world: Edges)
   const { re, im, radius } = coordinates;
   const { attitude, levels } = parseAttitude(coordinates);
   const zoom = Math.log2(height / 2) + log2PixelSize(0) - parseScale("radius", radius) - levels;
+  const places = Math.max(0, -parseDecimal("re", re).exponent, -parseDecimal("im", im).exponent);
   return {
     re: parseWithin("re", re, world.left, world.right),
     im: parseWithin("im", im, world.bottom, world.top),
     zoom: snapZoom(zoom),
+    givenPlaces: Math.min(places, MAX_PLACES),
     ...attitude,
   };
 }

@@ -8,6 +8,9 @@ export type Fixed = bigint;
 /** Enough to place a point within 2⁻⁵⁸ pixel at the deepest level, 32,768. */
 export const FRACTION_BITS = 32_832;
 
+/** The decimal places that survive the way to fixed point and back. */
+export const MAX_PLACES = Math.floor((FRACTION_BITS - 1) * Math.log10(2));
+
 export const ONE: Fixed = 1n << BigInt(FRACTION_BITS);
 
 export interface Point {
@@ -22,8 +25,8 @@ export interface Decimal {
 }
 
 // The server's own limits.
-const MAX_LENGTH = 16_384;
-const MAX_EXPONENT = 30_000;
+const MAX_LENGTH = 400_000;
+const MAX_EXPONENT = 400_000;
 
 const POINT = BigInt(FRACTION_BITS);
 const LOG2_OF_10 = Math.log2(10);
@@ -32,7 +35,7 @@ const abs = (value: bigint): bigint => (value < 0n ? -value : value);
 
 /** Reads the forms that the server does, such as `-0.75`, `+.5` and `1E-30`. */
 export function parseDecimal(field: string, text: string): Decimal {
-  if (text.length > MAX_LENGTH) throw InputError.about(field, "at most 16,384 characters", text);
+  if (text.length > MAX_LENGTH) throw InputError.about(field, "at most 400,000 characters", text);
   const plain = text.trim().replaceAll("−", "-");
   const [, sign = "", whole = "", fraction = "", exponent = "0"] =
     /^([+-]?)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i.exec(plain) ?? [];
@@ -40,7 +43,7 @@ export function parseDecimal(field: string, text: string): Decimal {
     throw InputError.about(field, "a decimal number such as -0.75 or 1e-30", text);
   }
   if (Math.abs(Number(exponent)) > MAX_EXPONENT) {
-    throw InputError.about(field, "written with an exponent within ±30,000", text);
+    throw InputError.about(field, "written with an exponent within ±400,000", text);
   }
   return { digits: BigInt(sign + whole + fraction), exponent: Number(exponent) - fraction.length };
 }

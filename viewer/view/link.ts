@@ -1,13 +1,16 @@
 // A view as a URL's fragment: #re=-0.75&im=0&radius=1.5&iterations=1000&palette=…&auto=1
 
-import { type Size, UPRIGHT } from "../geometry/camera.ts";
-import { toCamera, toCoordinates } from "../geometry/coordinates.ts";
+import { type Camera, type Size, UPRIGHT } from "../geometry/camera.ts";
+import { type Coordinates, toCamera, toCoordinates } from "../geometry/coordinates.ts";
 import { worldOf } from "../geometry/fractal.ts";
 import { attempt } from "../input_error.ts";
 import { fromQuery, toQuery } from "../network/query.ts";
 import type { ServerInfo } from "../network/server_info.ts";
 import { changed, defaultOptions, readOptions } from "./options.ts";
 import { homeCamera, type View } from "./view.ts";
+
+/** A fault in one of these spoils nothing else. Without its centre, though, a link has no place. */
+const FRAMING = ["radius", "transform", "rotate"];
 
 export interface Link {
   readonly view: View;
@@ -34,9 +37,15 @@ export function parseLink(fragment: string, screen: Size, info: ServerInfo): Lin
   const home = homeCamera(options, screen);
   // A link that names a place means it as the server does, even if the whole set is shown mirrored.
   const defaults = toCoordinates({ ...home, ...(fields.has("im") && UPRIGHT) }, screen.height);
-  const coordinates = { ...defaults, ...Object.fromEntries(fields) };
-  const camera =
-    attempt(() => toCamera(coordinates, screen.height, worldOf(options)), problems) ?? home;
+  const cameraAt = (coordinates: Partial<Coordinates>): Camera | undefined =>
+    attempt(
+      () => toCamera({ ...defaults, ...coordinates }, screen.height, worldOf(options)),
+      problems,
+    );
+  const sound = [...fields].filter(
+    ([name, text]) => !FRAMING.includes(name) || cameraAt({ [name]: text }),
+  );
+  const camera = cameraAt(Object.fromEntries(sound)) ?? home;
   const hasColours = "period" in given || "curve" in given;
   const auto = !pinned || fields.get("auto") === "1";
   return {

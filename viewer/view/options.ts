@@ -9,7 +9,7 @@ import { parseCurve } from "./curve.ts";
 export type { Options };
 
 /** Those that the viewer has no use for, and those that belong to the camera. */
-const LEFT_OUT = ["format", "channels", "transform", "rotate", "projection"];
+const LEFT_OUT = ["format", "quality", "channels", "transform", "rotate", "projection"];
 
 /** The viewer shows only the default format. */
 export function defaultOptions({ defaults }: ServerInfo): Options {
@@ -67,10 +67,10 @@ function parseValue(option: OptionInfo, text: string, { palettes }: ServerInfo):
   const { name, type, choices } = option;
   if (name === "palette") {
     const palette = text.toLowerCase().replace(/[\s#]/g, "");
-    if (palettes.includes(palette) || /^[\da-f]{6}(,[\da-f]{6}){1,255}$/.test(palette)) {
+    if (palettes.includes(palette) || /^[\da-f]{6}(,[\da-f]{6}){1,1023}$/.test(palette)) {
       return palette;
     }
-    throw InputError.about(name, "a name, or 2 to 256 colours such as 001f3f,ff851b", text);
+    throw InputError.about(name, "a name, or 2 to 1,024 colours such as 001f3f,ff851b", text);
   }
   if (name === "curve") {
     const knots = parseCurve(text)?.map(({ count, turns }) => `${count}:${turns}`);
