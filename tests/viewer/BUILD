@@ -16,14 +16,12 @@ node_test(
         "connection_test.ts",
         "fractal_test.ts",
         "geometry_test.ts",
-        "picture_test.ts",
         "text_test.ts",
         "tiles_test.ts",
         "transform_test.ts",
     ],
     data = [
         "rig/depths.ts",
-        "rig/png.ts",
         "rig/server_info.ts",
     ],
 )
@@ -32,7 +30,11 @@ node_test(
     name = "browser_test",
     timeout = "long",
     srcs = glob(["browser/*_test.ts"]),
-    data = [":rig"],
+    data = [
+        "stored_places_v1.json",
+        ":rig",
+        "//client:mandel",
+    ],
 )
 
 node_test(

@@ -9,8 +9,8 @@ import { Tiling } from "../../viewer/geometry/tiling.ts";
 import { Connection } from "../../viewer/network/connection.ts";
 import { Server } from "../../viewer/network/server.ts";
 import { parseToken } from "../../viewer/network/token.ts";
+import { Watchdog } from "../../viewer/network/watchdog.ts";
 import { defaultOptions } from "../../viewer/view/options.ts";
-import { pngOf } from "./rig/png.ts";
 import { DEEP_INFO } from "./rig/server_info.ts";
 
 const AREA = { re: "0", im: "1", radius: "1" };
@@ -34,7 +34,7 @@ function rig(test: TestContext, token: string, reply: (authorization?: string) =
   });
   const ask = (refused: string): Promise<string> =>
     new Promise((answer) => questions.push({ refused, answer }));
-  return { server: new Server(new Connection(token, ask), DEEP_INFO), sent, questions };
+  return { server: new Server(new Connection(token, ask, () => {}), DEEP_INFO), sent, questions };
 }
 
 const guarded = (authorization?: string): Response =>
@@ -120,6 +120,41 @@ describe("A busy server", () => {
   });
 });
 
+describe("A request that takes long", () => {
+  const never = (signal: AbortSignal): Promise<Response> =>
+    new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+
+  function watch(test: TestContext, probe: typeof never) {
+    test.mock.timers.enable({ apis: ["setTimeout"] });
+    const reports: (string | undefined)[] = [];
+    const watchdog = new Watchdog(probe, (trouble) => reports.push(trouble?.message));
+    const passSeconds = async (seconds: number): Promise<void> => {
+      for (let i = 0; i < seconds; i++) await pass(test, 1000);
+    };
+    return { reports, reply: watchdog.guard(never, async () => {}), passSeconds };
+  }
+
+  it("is left alone while the server answers others", async (test) => {
+    const { reports, reply, passSeconds } = watch(test, async () => new Response());
+    await passSeconds(600);
+    assert.deepEqual([reports, await Promise.race([reply, "open"])], [[], "open"]);
+  });
+
+  it("is reported and then ended if the server is frozen, and the report ends too", async (test) => {
+    let isFrozen = true;
+    const probe = async (signal: AbortSignal) => (isFrozen ? never(signal) : new Response());
+    const { reports, reply, passSeconds } = watch(test, probe);
+    const failure = assert.rejects(reply, /not answering/);
+    await passSeconds(5);
+    assert.deepEqual(reports, ["The server is not answering."]);
+    await passSeconds(25);
+    await failure;
+    isFrozen = false;
+    await passSeconds(2);
+    assert.deepEqual(reports.slice(1), [undefined]);
+  });
+});
+
 describe("A square of the map", () => {
   it("is asked for as a tile by its formula's route, or else as a frame", async (test) => {
     const { server, sent } = rig(test, "", () => new Response("", { status: 404 }));
@@ -142,7 +177,7 @@ describe("A square of the map", () => {
 
 describe("A server that ignores an option", () => {
   it("is not believed about a frame", async (test) => {
-    const { server } = rig(test, "", () => new Response(pngOf({ options: { power: 3 } })));
+    const { server } = rig(test, "", () => new Response('PNG tEXt mandel {"options":{"power":3}}'));
     await server.frame(AREA, SIZE, { ...OPTIONS, power: 3 });
     await assert.rejects(server.frame(AREA, SIZE, { ...OPTIONS, julia: "0,1" }), /too old.*julia/);
     await assert.rejects(server.frame({ ...AREA, rotate: "5" }, SIZE, OPTIONS), /too old.*rotate/);

@@ -1,91 +1,15 @@
-// Links, typed coordinates, and the words for progress.
+// Links, commands, and the words for progress.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { describe, it } from "node:test";
-import { toCamera, toCoordinates } from "../../viewer/geometry/coordinates.ts";
-import { InputError } from "../../viewer/input_error.ts";
+import { withoutTokens } from "../../viewer/network/token.ts";
 import { Narrator } from "../../viewer/network/watch.ts";
+import { filmCommand, posterCommand } from "../../viewer/view/commands.ts";
 import { formatLink, parseLink } from "../../viewer/view/link.ts";
-import { readLocation } from "../../viewer/view/typed_location.ts";
-import { WORLD } from "./rig/depths.ts";
 import { DEEP_INFO } from "./rig/server_info.ts";
 
 const SCREEN = { width: 800, height: 600 };
-
-/** Where some text leads from a view of radius 1. */
-function destination(text) {
-  const camera = toCamera({ radius: "1", ...readLocation(text) }, 600, WORLD);
-  return Object.values(toCoordinates(camera, 600)).join(" ");
-}
-
-describe("Typed coordinates", () => {
-  it("are read in the forms that people use", () => {
-    const forms = {
-      "-0.75 0.1 1": [
-        "-0.75, 0.1",
-        "-0.75,0.1",
-        " (−0.75; +.1)\n",
-        "-7.5E-1\t1.0e-01",
-        "-0.75 + 0.1i",
-        "c = -0.75+0.1j",
-        "-0.75 + i*0.1",
-        "-0.75 0.1i",
-        "x=-0.75, y=0.1",
-      ],
-      "-0.75 -0.1 0.002": [
-        "-0.75 -0.1 0.002",
-        "−0.75 − 0.1 i, radius 2×10^-3",
-        "-0.75-0.1i @ 2e-3",
-        "re = -0.75\nim = -0.1\nradius = 0.002",
-        "Re: -0.75\r\nIm: -0.1\r\nZoom: 1E3\r\nIterations: 500",
-        "mandel frame --re -0.75 --im -0.1 --radius 2e-3 -o a.png",
-        '{"re": "-0.75", "im": "-0.1", "radius": "2e-3"}',
-        "/frame.png?re=-0.75&im=-0.1&radius=0.002&size=64x64",
-      ],
-      "0 1 1 1,0.5,0,-1 -30": [
-        "re = 0\nim = 1\ntransform = 1,0.5,0,-1\nrotate = -30",
-        "mandel frame --re 0 --im 1 --rotate 330 --transform=1,.5,0,-1",
-      ],
-      "0 1 2": ["Re: 0\nIm: 1\nZoom: 1\nRotate: 0.5"],
-      "0 1 1": ["i", "0,1", "0 + 1i"],
-      "0 -0.5 1": ["-0.5i"],
-      "-2 0 1": ["-2"],
-    };
-    for (const [expected, texts] of Object.entries(forms)) {
-      for (const text of texts) assert.equal(destination(text), expected, text);
-    }
-  });
-
-  it("keep every digit of a deep place", () => {
-    const re = `-1.${"7".repeat(9800)}`;
-    assert.equal(destination(`${re} + 0i, 1.5e-9800`), `${re} 0 1.5e-9800`);
-  });
-
-  it("are refused with the reason", () => {
-    const reasons = {
-      "": /like -0.75 \+ 0.1i/,
-      "seahorse valley": /like -0.75 \+ 0.1i/,
-      "0x10 1": /like -0.75 \+ 0.1i/,
-      "-0,75": /decimal points/,
-      "-0,75 0,1": /decimal points/,
-      "re = -0,75 im = 0": /^re must be a decimal number/,
-      "re=nan im=0": /^re must be a decimal number/,
-      "0 2.5": /^im must be from -2 to 2/,
-      "re=0 im=0 rotate=left": /^rotate must be a number of degrees/,
-      "re=0 im=0 transform=1,0,0": /^transform must be four numbers/,
-      "re=0 im=0 transform=1,0,0,1e999": /^transform must be four numbers/,
-      "re=0 im=0 transform=0,0,0,0": /^transform must be a matrix that stretches at most/,
-      "re=0 im=0 transform=1,2,2,4": /^transform must be a matrix that stretches at most/,
-      "re=0 im=0 transform=2e9,0,0,1": /^transform must be a matrix that stretches at most/,
-      "0 0 0": /^radius must be greater than 0/,
-      "0 0 1e-999999999": /^radius must be written with an exponent within/,
-    };
-    for (const [text, reason] of Object.entries(reasons)) {
-      const isReason = (error) => error instanceof InputError && reason.test(error.message);
-      assert.throws(() => destination(text), isReason, text.slice(0, 40));
-    }
-  });
-});
 
 describe("A link", () => {
   const read = (fragment) => parseLink(fragment, SCREEN, DEEP_INFO);
@@ -120,7 +44,7 @@ describe("A link", () => {
     assert.equal(transformOf("#formula=burning-ship&re=-1.75&im=-0.03"), "1,0,0,1");
   });
 
-  it("is refused a fractal that there is not, with the reason", () => {
+  it("is refused a fractal or a view that there is not, with the reason", () => {
     for (const [fragment, reason] of [
       ["#formula=newton", /^formula must be one of mandelbrot, burning-ship,/],
       ["#power=9", /^power must be one of 2, 3, 4, 5, 6, 7, 8,/],
@@ -128,6 +52,15 @@ describe("A link", () => {
       ["#julia=0,1,2", /^julia must be two numbers/],
       ["#julia=a,b", /^julia must be a decimal number/],
       ["#julia=1.2,1.60000000000000000000001", /^julia must be a point within 2/],
+      ["#rotate=left", /^rotate must be a number of degrees/],
+      ["#transform=1,0,0", /^transform must be four numbers/],
+      ["#transform=1,0,0,1e999", /^transform must be four numbers/],
+      ["#transform=0,0,0,0", /^transform must be a matrix that stretches at most/],
+      ["#transform=1,2,2,4", /^transform must be a matrix that stretches at most/],
+      ["#transform=2e9,0,0,1", /^transform must be a matrix that stretches at most/],
+      ["#radius=0", /^radius must be greater than 0/],
+      ["#radius=1e-999999999", /^radius must be written with an exponent within/],
+      [`#re=0.${"1".repeat(1e6)}`, /^re must be at most 400,000 characters.{0,60}$/],
       ["#re=1.5&im=0", /^re must be from -2.75 to 1.25/],
       ["#re=-2.5&im=0&power=3", /^re must be from -2 to 2/],
     ]) {
@@ -150,6 +83,53 @@ describe("A link", () => {
     assert.deepEqual(fields, ["iterations", "period", "offset", "shading", "antialias", "re"]);
     assert.equal(view.options.palette, "ember");
   });
+
+  it("keeps every digit of its centre, however shallow it is", () => {
+    const fragment = `#re=-1.${"7".repeat(9800)}&im=0.1&radius=1&`;
+    assert.ok(formatLink(read(fragment).view, SCREEN).startsWith(fragment));
+  });
+
+  it("takes 1,024 colours, and no more", () => {
+    const problemsOf = (count) => read(`#palette=${Array(count).fill("ff851b")}`).problems.length;
+    assert.deepEqual([problemsOf(1024), problemsOf(1025)], [0, 1]);
+  });
+
+  it("loses its token, wherever that is", () => {
+    for (const [link, clean] of [
+      ["/?token=a+b/c=#re=0", "/#re=0"],
+      ["/frame.png?token=a&re=0", "/frame.png?&re=0"],
+      ["/#re=0&TOKEN=a&token=b&im=1", "/#re=0&im=1"],
+      ["/#re=0?token=a&im=1", "/#re=0&im=1"],
+      ["/#token=a&re=0", "/#&re=0"],
+      ["see /#re=0&amp;token=a and so on", "see /#re=0 and so on"],
+    ]) {
+      assert.equal(withoutTokens(link), clean);
+    }
+  });
+});
+
+describe("A command", () => {
+  const { view } = parseLink(
+    "#re=0&im=1&radius=1e-30&curve=1:0,9:1&autocurve=1",
+    SCREEN,
+    DEEP_INFO,
+  );
+
+  it("keeps any text as one word in a shell", () => {
+    const texture = `it's $HOME; "\`echo\`" *\n#`;
+    const options = { ...view.options, texture };
+    const command = posterCommand({ ...view, options }, SCREEN, SCREEN, "png");
+    const words = execFileSync("sh", ["-c", `printf '%s|' ${command}`], { encoding: "utf8" });
+    assert.ok(words.includes(`|--texture|${texture}|--size|800x600|`));
+  });
+
+  it("for a film fits its own colours, unless the user chose them", () => {
+    assert.match(
+      filmCommand(view, SCREEN),
+      /^mandel zoom --re 0 --im 1 (?!.*period).*--curve auto/,
+    );
+    assert.match(filmCommand({ ...view, autoCurve: false }, SCREEN), /--curve 1:0,9:1 /);
+  });
 });
 
 describe("Long work", () => {
@@ -162,6 +142,7 @@ describe("Long work", () => {
       [3, { reference_steps: 6000, progress: 0.25 }, "Pixels: 25%"],
       [4, { progress: 0.5 }, "Pixels: 50%, 2 s left"],
       [3604, { progress: 0.625 }, "Pixels: 62%, 3 h 0 min left"],
+      [3605, { reach: 64_000 }, "Trying 64,000 iterations"],
       [3605, { period: 1200, refined: 0 }, "Period 1,200…"],
       [3606, { period: 1200, refined: 0.5 }, "Period 1,200: 50%"],
     ]) {

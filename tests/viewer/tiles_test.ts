@@ -39,12 +39,12 @@ function loaderRig() {
 }
 
 describe("The loader", () => {
-  it("asks in order, six at a time", async () => {
+  it("asks in order, five at a time", async () => {
     const { want, calls, asked } = loaderRig();
     want(row(7, 6, 5, 4, 3, 2, 1, 0));
-    assert.deepEqual(asked(), [7, 6, 5, 4, 3, 2]);
+    assert.deepEqual(asked(), [7, 6, 5, 4, 3]);
     await calls[3].answer(image());
-    assert.deepEqual(asked(), [7, 6, 5, 4, 3, 2, 1]);
+    assert.deepEqual(asked(), [7, 6, 5, 4, 3, 2]);
   });
 
   it("aborts only what is no longer wanted, and frees a tile that comes too late", async () => {
@@ -78,6 +78,18 @@ describe("The loader", () => {
     test.mock.timers.tick(2001);
     await calls[1].answer(image());
     assert.deepEqual([asked(), loader.error], [[0, 0], undefined]);
+  });
+
+  it("reports a passing failure until a tile arrives, whichever are wanted", async (test) => {
+    test.mock.timers.enable({ apis: ["setTimeout"] });
+    const { loader, want, calls } = loaderRig();
+    want(row(0));
+    await calls[0].fail(new RequestError("busy", 0));
+    want(row(1, 2));
+    assert.equal(loader.error.message, "busy");
+    test.mock.timers.runAll();
+    await calls[1].answer(image());
+    assert.equal(loader.error, undefined);
   });
 
   it("does not retry a refusal", async (test) => {

@@ -8,34 +8,38 @@ import {
   unstretched,
   wrapDegrees,
 } from "../geometry/camera.ts";
-import { toCoordinates } from "../geometry/coordinates.ts";
 import { Display } from "../geometry/display.ts";
 import { type Fractal, PLAIN, worldOf } from "../geometry/fractal.ts";
-import type { RequestError } from "../network/request_error.ts";
+import { RequestError } from "../network/request_error.ts";
 import type { Server, Survey } from "../network/server.ts";
-import { changed, defaultOptions, haveSamePixels, type Options } from "../view/options.ts";
+import { changed, defaultOptions, type Options } from "../view/options.ts";
 import { homeCamera, type View } from "../view/view.ts";
 import { Auto } from "./auto.ts";
 import { Glide } from "./glide.ts";
+import { Review } from "./review.ts";
 import { TileLayer } from "./tile_layer.ts";
 
 const EASE_MS = 80;
 
-/** Why the view changed. The user steers it, and Auto refines it. */
-export type Cause = "steered" | "opened" | "resized" | "refined";
+/** Why the view changed. The user opens, moves and styles it, and Auto refines it. */
+export type Cause = "opened" | "moved" | "styled" | "resized" | "refined";
+
+export const isByUser = (cause: Cause): boolean => cause !== "resized" && cause !== "refined";
 
 export interface Status {
   /** The share of the view's tiles that have arrived. */
   readonly progress: number;
   /** Whether the picture will change no more. */
   readonly settled: boolean;
+  /** How far Auto's survey has got, while there is one. */
+  readonly survey?: string | undefined;
   readonly error: RequestError | undefined;
 }
 
 export interface ExplorerEvents {
   change(cause: Cause): void;
   status(status: Status): void;
-  surveyed(survey: Survey): void;
+  surveyed(outcome: Survey | RequestError): void;
   /** Something asked to go deeper than the server does. */
   tooDeep(): void;
 }
@@ -57,7 +61,7 @@ export class Explorer {
   #needsFrame = false;
   #needsLoad = false;
   #needsReview = false;
-  #review: AbortController | undefined;
+  #review: Review | undefined;
 
   /** Draws nothing until a view is opened. */
   constructor(canvas: HTMLCanvasElement, server: Server, events: ExplorerEvents) {
@@ -80,6 +84,11 @@ export class Explorer {
     return this.#display;
   }
 
+  /** Whether Auto has yet to look at this view. */
+  get isUnsettled(): boolean {
+    return this.#needsReview && (this.#view.auto || this.#view.autoCurve);
+  }
+
   /** Cuts to a view. One with a `pinned` limit holds until the next move, unless it is `unsettled`. */
   open(view: View, pinned: boolean, unsettled = false): void {
     this.#auto.startFrom(pinned ? view.options.iterations : 0);
@@ -90,10 +99,7 @@ export class Explorer {
 
   moveTo(camera: Camera, easeMs: number = EASE_MS): void {
     this.#needsReview = true;
-    this.#show(
-      this.#withAutoLimit({ ...this.#view, camera: this.#aim(camera, easeMs) }),
-      "steered",
-    );
+    this.#show(this.#withAutoLimit({ ...this.#view, camera: this.#aim(camera, easeMs) }), "moved");
   }
 
   panBy(offset: Offset, easeMs: number = EASE_MS): void {
@@ -138,12 +144,12 @@ export class Explorer {
     const { camera, options } = this.#view;
     const auto = this.#view.auto && changes.iterations === undefined;
     const autoCurve = this.#view.autoCurve && changes.period === undefined;
-    this.#show({ camera, options: changed(options, changes), auto, autoCurve }, "steered");
+    this.#show({ camera, options: changed(options, changes), auto, autoCurve }, "styled");
   }
 
   setAuto(flags: Partial<Pick<View, "auto" | "autoCurve">>): void {
     this.#needsReview = true;
-    this.#show(this.#withAutoLimit({ ...this.#view, ...flags }), "steered");
+    this.#show(this.#withAutoLimit({ ...this.#view, ...flags }), "styled");
   }
 
   /** To be called when the canvas's size or the screen's density has changed. */
@@ -181,7 +187,7 @@ export class Explorer {
   #show(view: View, cause: Cause): void {
     this.#view = view;
     this.#needsLoad = true;
-    this.#review?.abort();
+    this.#review?.cancel();
     this.#review = undefined;
     this.#requestFrame();
     this.#events.status({ progress: 0, settled: false, error: this.#layer.error });
@@ -194,7 +200,7 @@ export class Explorer {
   }
 
   #frame(nowMs: number): void {
-    const { camera, options, auto, autoCurve } = this.#view;
+    const { camera, options } = this.#view;
     this.#needsFrame = false;
     if (this.#needsLoad) this.#layer.load(camera, this.#display, options);
     this.#needsLoad = false;
@@ -203,28 +209,26 @@ export class Explorer {
     const isFading = this.#layer.draw(this.#glide.camera, this.#display, nowMs);
     if (isFading || this.#glide.isMoving) this.#requestFrame();
 
-    const { progress, error } = this.#layer;
+    const { progress } = this.#layer;
     const isDrawn = progress === 1 && !this.#needsFrame;
-    if (isDrawn && (auto || autoCurve) && this.#needsReview && !this.#review) void this.#survey();
-    this.#events.status({ progress, settled: isDrawn && !this.#review, error });
+    if (isDrawn && this.isUnsettled && !this.#review) void this.#survey();
+    this.#events.status({
+      progress,
+      settled: isDrawn && !this.#review,
+      survey: this.#review?.phase,
+      error: this.#review?.error ?? this.#layer.error,
+    });
   }
 
   async #survey(): Promise<void> {
     const view = this.#view;
-    this.#review = new AbortController();
-    const { signal } = this.#review;
-    const area = toCoordinates(view.camera, this.#display.height);
-    // If the survey fails, the picture is still good, and the next move tries again.
-    const survey = await this.#server
-      .survey(area, this.#display, view.options, signal)
-      .catch(() => undefined);
-    if (signal.aborted) return;
-    this.#review = undefined;
+    this.#review = new Review(this.#server, () => this.#requestFrame());
+    const outcome = await this.#review.run(view, this.#display);
+    if (!outcome) return;
     this.#needsReview = false;
-    this.#requestFrame();
-    if (!survey) return;
-    const options = this.#auto.review(view, survey);
-    if (!haveSamePixels(options, view.options)) this.#show({ ...view, options }, "refined");
-    this.#events.surveyed(survey);
+    const options =
+      outcome instanceof RequestError ? view.options : this.#auto.review(view, outcome);
+    this.#show({ ...view, options }, "refined");
+    this.#events.surveyed(outcome);
   }
 }

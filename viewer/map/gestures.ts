@@ -55,6 +55,8 @@ export class Gestures {
   #lastTap: Sample | undefined;
   #pickedMs = -Infinity;
   #byTouch = false;
+  /** Whether the last gesture sent the map gliding. */
+  #wasFling = false;
   /** The degrees of twist that have been held back, or undefined once the picture turns. */
   #slack: number | undefined;
 
@@ -86,6 +88,8 @@ export class Gestures {
 
   #press(event: PointerEvent): void {
     if (event.button !== 0) return;
+    if (this.#wasFling) this.#explorer.halt();
+    this.#wasFling = false;
     const sample = this.#sample(event);
     this.#surface.setPointerCapture(event.pointerId);
     this.#pointers.set(event.pointerId, sample);
@@ -151,6 +155,7 @@ export class Gestures {
     const scale = (speed * FLING_EASE_MS) / length;
     const { x, y } = minus(start, end);
     this.#explorer.panBy({ x: x * scale, y: y * scale }, FLING_EASE_MS);
+    this.#wasFling = true;
   }
 
   #tap(tap: Sample): void {

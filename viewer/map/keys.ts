@@ -8,9 +8,16 @@ const FINE_TURN_DEGREES = 1;
 /** A held key repeats about thirty times a second, so each repeat does less. */
 const REPEAT_SHARE = 0.2;
 
-/** Whether keys and the clipboard belong to a form control, and not to the map. */
-export function isForControl({ target }: Event): boolean {
-  return target instanceof Element && target.matches("input, select, textarea");
+/** Whether the event's target takes any text, and so every key and the clipboard too. */
+export function isForText({ target }: Event): boolean {
+  const notText = "[type=radio], [type=checkbox], [type=range], [readonly]";
+  return target instanceof Element && target.matches(`:is(input, textarea):not(${notText})`);
+}
+
+/** Other controls leave the map the keys that they have no use for. */
+function isForControl(event: KeyboardEvent): boolean {
+  const users = /^(Arrow|Home)/.test(event.key) ? "select, input, textarea" : "select";
+  return isForText(event) || (event.target instanceof Element && event.target.matches(users));
 }
 
 /** Returns whether the key means anything. */

@@ -3,8 +3,8 @@ import { RequestError, retryDelayMs } from "../network/request_error.ts";
 import { haveSamePixels, type Options } from "../view/options.ts";
 import type { TileCache } from "./tile_cache.ts";
 
-/** A browser's connections to one HTTP/1.1 server. More would wait in a queue that we cannot sort. */
-const MAX_IN_FLIGHT = 6;
+/** A browser has six connections to an HTTP/1.1 server. One stays free for what the user asks next. */
+const MAX_IN_FLIGHT = 5;
 
 type FetchTile = (
   address: Address,
@@ -18,8 +18,8 @@ interface Job {
   readonly size: number;
   readonly options: Options;
   flight?: AbortController | undefined;
-  /** Why the last try failed. */
-  error?: RequestError;
+  /** Why it is no use to try again. */
+  refusal?: RequestError;
 }
 
 /**
@@ -32,6 +32,8 @@ export class TileLoader {
   readonly #onChange: () => void;
   /** What is wanted and has not arrived, the most urgent first. */
   #jobs = new Map<bigint, Job>();
+  /** The last failure that may pass, until some tile arrives. */
+  #trouble: RequestError | undefined;
   #paused = false;
   #pausesInARow = 0;
 
@@ -65,17 +67,17 @@ export class TileLoader {
     return this.#jobs.has(key);
   }
 
-  /** Why a tile that is still wanted failed, if one did. */
+  /** What keeps the wanted tiles from arriving, if anything does. */
   get error(): RequestError | undefined {
-    return [...this.#jobs.values()].find((job) => job.error)?.error;
+    const errors = [...this.#jobs.values()].map(({ refusal }) => refusal ?? this.#trouble);
+    return errors.find((error) => error);
   }
 
   #startMore(): void {
     if (this.#paused) return;
     const jobs = [...this.#jobs.values()];
     const room = MAX_IN_FLIGHT - jobs.filter((job) => job.flight).length;
-    const isRefused = ({ error }: Job): boolean => !!error && error.retryAfterMs === undefined;
-    for (const job of jobs.filter((job) => !job.flight && !isRefused(job)).slice(0, room)) {
+    for (const job of jobs.filter((job) => !job.flight && !job.refusal).slice(0, room)) {
       void this.#run(job);
     }
   }
@@ -88,18 +90,21 @@ export class TileLoader {
       if (signal.aborted) return bitmap.close();
       this.#jobs.delete(keyOf(job.address));
       this.#cache.add(job.address, job.options, bitmap);
+      this.#trouble = undefined;
       this.#pausesInARow = 0;
-    } catch (error) {
+    } catch (cause) {
       if (signal.aborted) return;
       job.flight = undefined;
-      job.error = RequestError.from(error);
-      if (job.error.retryAfterMs !== undefined) this.#pause(job.error);
+      const error = RequestError.from(cause);
+      if (error.retryAfterMs === undefined) job.refusal = error;
+      else this.#pause(error);
     }
     this.#startMore();
     this.#onChange();
   }
 
   #pause(error: RequestError): void {
+    this.#trouble = error;
     if (this.#paused) return;
     this.#paused = true;
     const resume = (): void => {

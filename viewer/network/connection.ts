@@ -1,7 +1,9 @@
-// What all requests share: the token, and patience with a busy server.
+// What all requests share: the token, patience with a busy server, and the watch for a dead one.
 
 import { toQuery } from "./query.ts";
-import { errorFrom, retryDelayMs } from "./request_error.ts";
+import { errorFrom, type RequestError, retryDelayMs } from "./request_error.ts";
+import { delay, unlessAborted } from "./waiting.ts";
+import { Watchdog } from "./watchdog.ts";
 
 /** With the least waits, they span about 12 s. */
 const MAX_RETRIES = 5;
@@ -9,61 +11,89 @@ const MAX_RETRIES = 5;
 /** Asks the user for a token. `refused` is the one that the server turned down, or empty. */
 export type AskForToken = (refused: string) => Promise<string>;
 
-/** Ends as `promise` does, or fails as soon as the signal is aborted. */
-function unlessAborted<T>(promise: Promise<T>, signal?: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
-    signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
-    promise.then(resolve, reject);
-  });
+export interface Request {
+  readonly path: string;
+  readonly query?: object;
+  /** It makes the request a POST. */
+  readonly body?: Blob;
+  /** The name by which `progress.json` knows the request. */
+  readonly watch?: string | undefined;
+  readonly signal?: AbortSignal | undefined;
+  /** Whether it fails at once if the server is busy, for a caller that paces its own retries. */
+  readonly impatient?: boolean;
 }
+
+/** A request is either answered, or to be sent again after a wait. */
+type Outcome<T> = { readonly answer: T } | { readonly wait: Promise<void> | undefined };
 
 export class Connection {
   readonly #askForToken: AskForToken;
+  readonly #watchdog: Watchdog;
   #token: string;
   /** The question in progress. All refused requests wait for the one answer. */
   #asking: Promise<void> | undefined;
 
-  /** An empty token is none. */
-  constructor(token: string, askForToken: AskForToken) {
+  /** An empty token is none. `report` is told when the server goes away, and when it is back. */
+  constructor(
+    token: string,
+    askForToken: AskForToken,
+    report: (trouble: RequestError | undefined) => void,
+  ) {
     this.#token = token;
     this.#askForToken = askForToken;
+    // Browsers keep other connections for requests without cookies, so slow renders cannot hold it up.
+    const apart = { credentials: "omit", redirect: "manual", method: "HEAD" } as const;
+    this.#watchdog = new Watchdog(
+      (signal) => this.#fetch({ path: "info.json" }, { ...apart, signal }),
+      report,
+    );
   }
 
-  /** The server's reply, which is never a 401: the request waits until the token is right. */
-  async get(path: string, query: object, signal?: AbortSignal, watch?: string): Promise<Response> {
-    const search = toQuery(query);
+  useToken(token: string): void {
+    this.#token = token;
+  }
+
+  /**
+   * What `read` makes of the reply. That is never a 401: the request waits until the token is right.
+   * It is also sent again a few times while the server is busy and says when to return.
+   */
+  async send<T>(request: Request, read: (response: Response) => Promise<T>): Promise<T> {
+    let failures = 0;
     for (;;) {
       const token = this.#token;
-      // In a header, the token stays out of the logs of proxies.
-      const headers = {
-        ...(token && { Authorization: `Bearer ${token}` }),
-        ...(watch && { "Mandel-Watch": watch }),
+      const judge = async (response: Response): Promise<Outcome<T>> => {
+        if (response.status === 401) return { wait: this.#replaceToken(token) };
+        const isBusy = response.status === 503 && response.headers.has("Retry-After");
+        if (!isBusy || request.impatient || ++failures > MAX_RETRIES) {
+          return { answer: await read(response) };
+        }
+        return { wait: delay(retryDelayMs(await errorFrom(response), failures)) };
       };
-      const response = await fetch(search ? `${path}?${search}` : path, {
-        headers,
-        signal: signal ?? null,
-      });
-      if (response.status !== 401) return response;
-      if (token === this.#token) this.#asking ??= this.#renewToken();
-      if (this.#asking) await unlessAborted(this.#asking, signal);
+      const send = (signal: AbortSignal): Promise<Response> => this.#fetch(request, { signal });
+      const outcome = await this.#watchdog.guard(send, judge, request.signal);
+      if ("answer" in outcome) return outcome.answer;
+      if (outcome.wait) await unlessAborted(outcome.wait, request.signal);
     }
   }
 
-  /** The same, but tries again a few times while the server is busy and says when to return. */
-  async getWhenFree(
-    path: string,
-    query: object,
-    signal?: AbortSignal,
-    watch?: string,
-  ): Promise<Response> {
-    for (let failures = 1; ; failures++) {
-      const response = await this.get(path, query, signal, watch);
-      const isBusy = response.status === 503 && response.headers.has("Retry-After");
-      if (!isBusy || failures > MAX_RETRIES) return response;
-      const delayMs = retryDelayMs(await errorFrom(response), failures);
-      await unlessAborted(new Promise((resolve) => setTimeout(resolve, delayMs)), signal);
-    }
+  #fetch({ path, query = {}, body, watch }: Request, init: RequestInit): Promise<Response> {
+    const search = toQuery(query);
+    // In a header, the token stays out of the logs of proxies.
+    const headers = {
+      ...(this.#token && { Authorization: `Bearer ${this.#token}` }),
+      ...(watch && { "Mandel-Watch": watch }),
+    };
+    return fetch(search ? `${path}?${search}` : path, {
+      headers,
+      ...(body && { method: "POST", body }),
+      ...init,
+    });
+  }
+
+  /** Undefined if the token has been replaced already. */
+  #replaceToken(refused: string): Promise<void> | undefined {
+    if (refused === this.#token) this.#asking ??= this.#renewToken();
+    return this.#asking;
   }
 
   async #renewToken(): Promise<void> {

@@ -10,25 +10,42 @@ export class RequestError extends Error {
 
   /** Anything but a reply with a status means that the connection failed or broke. */
   static from(error: unknown): RequestError {
-    return error instanceof RequestError ? error : new RequestError(OFFLINE, 0);
+    return error instanceof RequestError ? error : OFFLINE;
   }
 }
 
-const OFFLINE = "The server is offline or out of reach.";
+/** The server did not take the request up, so this says nothing about the request itself. */
+export class Unavailable extends RequestError {}
+
+/** The server found fault with the request. */
+export class Refusal extends RequestError {
+  /** In the server's own words. */
+  readonly reason: string;
+
+  constructor(reason: string) {
+    super(`The server refused: ${reason}`);
+    this.reason = reason;
+  }
+}
+
+export const OFFLINE = new Unavailable("The server is offline or out of reach.", 0);
+export const SILENT = new Unavailable("The server is not answering.", 0);
+
+/** What a proxy says when the server behind it is offline. */
+export const BAD_GATEWAY = 502;
 
 export async function errorFrom(response: Response): Promise<RequestError> {
   const { status, headers } = response;
-  if (status === 502) return new RequestError(OFFLINE, 0);
+  if (status === BAD_GATEWAY) return OFFLINE;
   if (status === 503 || status === 429) {
     const seconds = Number(headers.get("Retry-After")) || 0;
-    return new RequestError("The server is busy.", 1000 * seconds);
+    return new Unavailable("The server is busy.", 1000 * seconds);
   }
   if (status === 504) return new RequestError("This takes too long; fewer iterations may help.", 0);
   if (status >= 500) return new RequestError(`The server failed with status ${status}.`, 0);
   // A proxy's refusal is a page of HTML, which is no use as a message.
   const isPlain = headers.get("Content-Type")?.startsWith("text/plain");
-  const reason = isPlain ? (await response.text()).trim().slice(0, 300) : `status ${status}`;
-  return new RequestError(`The server refused: ${reason}`);
+  return new Refusal(isPlain ? (await response.text()).trim().slice(0, 500) : `status ${status}`);
 }
 
 /** The wait before the next try after so many failures in a row, with jitter. */

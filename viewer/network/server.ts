@@ -5,8 +5,9 @@ import { type Coordinates, toCoordinates } from "../geometry/coordinates.ts";
 import { type Fractal, fractalOf, isPlain, PLAIN } from "../geometry/fractal.ts";
 import { type Address, TILE_SIDE } from "../geometry/grid.ts";
 import type { Tiling } from "../geometry/tiling.ts";
-import type { Connection } from "./connection.ts";
+import type { Connection, Request } from "./connection.ts";
 import { checkEcho, checkPicture } from "./echo.ts";
+import type { Reading } from "./reading.ts";
 import { errorFrom } from "./request_error.ts";
 import type { Options, ServerInfo } from "./server_info.ts";
 
@@ -26,10 +27,11 @@ export interface Minibrot extends Coordinates {
   readonly bulb: boolean;
 }
 
-/** How far a frame or a search has got. It is empty until the server has anything to say. */
+/** How far a frame, a survey or a search has got. It is empty until the server has anything to say. */
 export interface Progress {
   readonly reference_steps?: number;
   readonly progress?: number;
+  readonly reach?: number;
   readonly period?: number;
   readonly refined?: number;
 }
@@ -38,18 +40,15 @@ function frameQuery(coordinates: Coordinates, { width, height }: Size, options: 
   return { ...coordinates, size: `${width}x${height}`, ...options };
 }
 
-async function accepted(reply: Promise<Response>): Promise<Response> {
-  const response = await reply;
+async function accepted(response: Response): Promise<Response> {
   if (!response.ok) throw await errorFrom(response);
   return response;
 }
 
-async function pictureOf(
-  reply: Promise<Response>,
-  query: object,
-  onBytes?: (received: number) => void,
-): Promise<Blob> {
-  const reader = (await accepted(reply)).body?.getReader();
+const jsonOf = async <T>(response: Response): Promise<T> => (await accepted(response)).json();
+
+async function pictureOf(response: Response, onBytes?: (received: number) => void): Promise<Blob> {
+  const reader = (await accepted(response)).body?.getReader();
   const parts: Blob[] = [];
   let bytes = 0;
   for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
@@ -58,18 +57,18 @@ async function pictureOf(
     bytes += read.value.length;
     onBytes?.(bytes);
   }
-  const picture = new Blob(parts, { type: "image/png" });
-  await checkPicture(picture, query);
-  return picture;
+  return new Blob(parts, { type: "image/png" });
 }
 
-/** Tiles and `info.json` fail at once if the server is busy, since their callers pace the retries. */
 export class Server {
   readonly info: ServerInfo;
   readonly #connection: Connection;
 
   static async connect(connection: Connection): Promise<Server> {
-    return new Server(connection, await (await accepted(connection.get("info.json", {}))).json());
+    return new Server(
+      connection,
+      await connection.send({ path: "info.json", impatient: true }, jsonOf<ServerInfo>),
+    );
   }
 
   constructor(connection: Connection, info: ServerInfo) {
@@ -87,11 +86,7 @@ export class Server {
     onBytes?: (received: number) => void,
   ): Promise<Blob> {
     const query = frameQuery(coordinates, size, options);
-    return pictureOf(
-      this.#connection.getWhenFree("frame.png", query, signal, watch),
-      query,
-      onBytes,
-    );
+    return this.#picture({ path: "frame.png", query, signal, watch }, onBytes);
   }
 
   /** A square of the tiling: the server's tile if it has one, and otherwise a frame. */
@@ -112,40 +107,65 @@ export class Server {
             options,
           ),
         ];
-    const picture = await pictureOf(this.#connection.get(path, query, signal), query);
-    return createImageBitmap(picture);
+    return createImageBitmap(await this.#picture({ path, query, signal, impatient: true }));
   }
 
-  async survey(
+  survey(
     area: Coordinates,
     { width, height }: Size,
     fractal: Fractal,
     signal: AbortSignal,
+    watch: string,
   ): Promise<Survey> {
     const size = `${Math.ceil(width)}x${Math.ceil(height)}`;
     const query = { ...area, size, ...fractalOf(fractal) };
-    return (await accepted(this.#connection.getWhenFree("survey.json", query, signal))).json();
+    const request = { path: "survey.json", query, signal, watch, impatient: true };
+    return this.#connection.send(request, jsonOf<Survey>);
   }
 
   /** Undefined if no copy of the set has its centre there. */
-  async minibrot(
+  minibrot(
     area: Coordinates,
     fractal: Fractal,
     signal: AbortSignal,
     watch?: string,
   ): Promise<Minibrot | undefined> {
     const query = { ...area, ...fractalOf(fractal) };
-    const response = await this.#connection.getWhenFree("minibrot.json", query, signal, watch);
-    if (response.status === 404) return undefined;
-    if (!response.ok) throw await errorFrom(response);
-    const found = await response.json();
-    checkEcho(Object.keys(fractalOf(fractal)), found);
-    return found;
+    return this.#connection.send(
+      { path: "minibrot.json", query, signal, watch },
+      async (response) => {
+        if (response.status === 404) return undefined;
+        const json = await (await accepted(response)).text();
+        checkEcho(Object.keys(fractalOf(fractal)), json);
+        return JSON.parse(json);
+      },
+    );
   }
 
-  /** Of the frame or search that was given this `watch`. */
-  async progress(watch: string, signal: AbortSignal): Promise<Progress> {
-    return (await accepted(this.#connection.get("progress.json", { watch }, signal))).json();
+  /** Of the request that was given this `watch`. */
+  progress(watch: string, signal: AbortSignal): Promise<Progress> {
+    const request = { path: "progress.json", query: { watch }, signal, impatient: true };
+    return this.#connection.send(request, jsonOf<Progress>);
+  }
+
+  /** The place or the palette in some text, or in the file of this name. */
+  read(body: Blob, name: string | undefined, signal: AbortSignal): Promise<Reading> {
+    const request = { path: "location.json", query: { ...(name && { name }) }, body, signal };
+    return this.#connection.send(request, jsonOf<Reading>);
+  }
+
+  /** The view as a location file of Kalles Fraktaler. */
+  kfr(coordinates: Coordinates, size: Size, options: Options): Promise<Blob> {
+    const request = { path: "location.kfr", query: frameQuery(coordinates, size, options) };
+    return this.#connection.send(request, async (response) => (await accepted(response)).blob());
+  }
+
+  async #picture(request: Request, onBytes?: (received: number) => void): Promise<Blob> {
+    const picture = await this.#connection.send(request, (response) =>
+      pictureOf(response, onBytes),
+    );
+    await checkPicture(picture, request.query ?? {});
+    return picture;
   }
 
   #tileRequest({ z, x, y }: Address, size: number, options: Options): [string, object] {

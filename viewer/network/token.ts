@@ -3,6 +3,9 @@
 import { InputError } from "../input_error.ts";
 import { fromQuery } from "./query.ts";
 
+/** People add it to either part of a link, after either separator. */
+const TOKEN_FIELD = /(&amp;|[?&#;])token=([^&#\s]*)/gi;
+
 /** Servers on different paths of one host have tokens of their own. */
 const storageKey = (): string => `mandel-token:${location.pathname}`;
 
@@ -21,7 +24,7 @@ export function keepToken(token: string): void {
   }
 }
 
-function keptToken(): string {
+export function keptToken(): string {
   try {
     return sessionStorage.getItem(storageKey()) ?? "";
   } catch {
@@ -29,14 +32,20 @@ function keptToken(): string {
   }
 }
 
-/** The token of `?token=`, else the one kept, else nothing. Throws an InputError for a faulty one. */
-export function takeToken(): string {
-  const given = fromQuery(location.search).get("token");
-  if (given === null) return keptToken();
-  const address = new URL(location.href);
-  address.searchParams.delete("token");
-  history.replaceState(null, "", address);
-  const token = parseToken(given);
+/** The text without the `token=` of any link in it. */
+export function withoutTokens(text: string): string {
+  return text.replace(TOKEN_FIELD, (field, separator: string, _, at: number) => {
+    const opensPart = separator === "#" || (separator === "?" && text.lastIndexOf("#", at) < 0);
+    return opensPart && text[at + field.length] === "&" ? separator : "";
+  });
+}
+
+/** Moves the address's token, if it has one, into storage. Throws an InputError for a faulty one. */
+export function takeToken(): string | undefined {
+  const [field] = location.href.matchAll(TOKEN_FIELD);
+  if (!field) return undefined;
+  history.replaceState(history.state, "", withoutTokens(location.href));
+  const token = parseToken(fromQuery(`token=${field[2]}`).get("token") ?? "");
   keepToken(token);
   return token;
 }

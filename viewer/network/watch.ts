@@ -27,7 +27,7 @@ export class Narrator {
 
   /** Undefined if there is nothing to say. */
   describe(
-    { reference_steps, progress, period, refined }: Progress,
+    { reference_steps, progress, reach, period, refined }: Progress,
     ms: number,
   ): string | undefined {
     const percent = (share: number): string => `${Math.floor(100 * share)}%`;
@@ -36,6 +36,7 @@ export class Narrator {
       const left = this.#left("orbit", reference_steps / this.#limit, ms, "at most ");
       return `Reference orbit: step ${reference_steps.toLocaleString("en")}${left}`;
     }
+    if (reach) return `Trying ${reach.toLocaleString("en")} iterations`;
     if (!period) return undefined;
     const phase = `Period ${period.toLocaleString("en")}`;
     return refined ? `${phase}: ${percent(refined)}${this.#left(phase, refined, ms)}` : `${phase}…`;

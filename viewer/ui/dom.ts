@@ -27,6 +27,17 @@ export function choice(
   return create("label", {}, input, ...picture, create("span", {}, caption));
 }
 
+/** Makes a double click one press, for controls that the first click changes or moves. */
+export function ignoreSecondClicks(within: HTMLElement): void {
+  const ignore = (event: MouseEvent): void => {
+    if (event.detail < 2 || !(event.target instanceof Element && event.target.closest("button")))
+      return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  within.addEventListener("click", ignore, { capture: true });
+}
+
 export function onClick(id: string, action: () => void): void {
   element(id, HTMLButtonElement).addEventListener("click", action);
 }

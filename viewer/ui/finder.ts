@@ -1,14 +1,14 @@
 import { isMirrored, mirrored, unstretched } from "../geometry/camera.ts";
 import { toCamera, toCoordinates } from "../geometry/coordinates.ts";
 import { fractalOf, PLAIN, worldOf } from "../geometry/fractal.ts";
-import type { Explorer } from "../map/explorer.ts";
+import { InputError } from "../input_error.ts";
 import { RequestError } from "../network/request_error.ts";
-import type { Minibrot, Server } from "../network/server.ts";
+import type { Minibrot } from "../network/server.ts";
 import { Narrator, watched } from "../network/watch.ts";
 import { changed } from "../view/options.ts";
 import type { View } from "../view/view.ts";
+import type { Context } from "./context.ts";
 import { element } from "./dom.ts";
-import type { Messages } from "./messages.ts";
 
 const NOT_IN_JULIA = "A Julia set has no minibrots. Leave it to find one.";
 
@@ -19,55 +19,61 @@ function describe(found: Minibrot | undefined): string {
   return `This is a bulb of period ${found.period}. Zoom in on a filament to find a minibrot.`;
 }
 
-/** The button that goes to the minibrot in view. A second press stops a long search. */
+/** The button that goes to the minibrot in view. A second press, or a move, stops a long search. */
 export class Finder {
   readonly #button = element("find", HTMLButtonElement);
-  readonly #server: Server;
-  readonly #explorer: Explorer;
-  readonly #messages: Messages;
-  #search: AbortController | undefined;
+  readonly #context: Context;
+  #isSearching = false;
 
-  constructor(server: Server, explorer: Explorer, messages: Messages) {
-    this.#server = server;
-    this.#explorer = explorer;
-    this.#messages = messages;
+  constructor(context: Context) {
+    this.#context = context;
   }
 
-  listen(visit: (view: View) => void): void {
+  listen(onArrival: () => void): void {
+    const { explorer, messages, pilot } = this.#context;
     this.#button.addEventListener("click", () => {
-      if (this.#search) this.#search.abort();
-      else if (this.#explorer.view.options.julia) this.#messages.say(NOT_IN_JULIA);
-      else void this.#find(visit);
+      if (this.#isSearching) pilot.stay();
+      else if (explorer.view.options.julia) messages.say(NOT_IN_JULIA);
+      else void this.#find(onArrival);
     });
   }
 
-  async #find(visit: (view: View) => void): Promise<void> {
-    const search = new AbortController();
+  async #find(onArrival: () => void): Promise<void> {
+    const { server, explorer, messages, pilot } = this.#context;
+    const signal = pilot.setOut();
     const label = this.#button.textContent;
-    this.#search = search;
+    this.#isSearching = true;
     this.#button.textContent = "Stop looking";
+    messages.warn();
     try {
-      const { view, display } = this.#explorer;
+      const { view, display } = explorer;
       const area = toCoordinates(view.camera, display.height);
-      const found = await watched(
-        this.#server,
+      const search = watched(
+        server,
         new Narrator(view.options.iterations),
         (text) => element("find-progress", HTMLElement).replaceChildren(text),
-        (watch) => this.#server.minibrot(area, view.options, search.signal, watch),
+        (watch) => server.minibrot(area, view.options, signal, watch),
       );
-      if (found && found.period > 1) visit(this.#viewOf(found, view));
-      this.#messages.say(describe(found));
+      const found = await messages.during("Looking for a minibrot…", search);
+      if (found && found.period > 1) {
+        pilot.go({ view: this.#viewOf(found, view), pinned: true, unsettled: true, problems: [] });
+        onArrival();
+      }
+      messages.say(describe(found));
     } catch (error) {
-      if (!search.signal.aborted) this.#messages.say(RequestError.from(error).message);
+      if (error instanceof InputError)
+        messages.warn(`The minibrot cannot be shown: its ${error.message}`);
+      else if (signal.aborted) messages.say("The search was stopped.");
+      else messages.warn(`Nothing was found. ${RequestError.from(error).message}`);
     } finally {
-      this.#search = undefined;
+      this.#isSearching = false;
       this.#button.textContent = label;
     }
   }
 
   /** A copy that comes with a transform stands upright, and is mirrored if the searched view was. */
   #viewOf(found: Minibrot, searched: View): View {
-    const { display, view } = this.#explorer;
+    const { display, view } = this.#context.explorer;
     const fractal = fractalOf(searched.options);
     const camera = toCamera(found, Math.min(display.width, display.height), worldOf(fractal));
     const upright = isMirrored(searched.camera) ? mirrored(camera) : camera;

@@ -1,39 +1,35 @@
 import { isMirrored, mirrored } from "../geometry/camera.ts";
 import { PLAIN } from "../geometry/fractal.ts";
-import type { Explorer } from "../map/explorer.ts";
-import type { Server } from "../network/server.ts";
-import type { ServerInfo } from "../network/server_info.ts";
+import { InputError } from "../input_error.ts";
+import type { Reading } from "../network/reading.ts";
 import { FORMULAS, homeOf } from "../view/formulas.ts";
-import { choicesOf, defaultOptions, type Options, parseOption } from "../view/options.ts";
-import { readLocation } from "../view/typed_location.ts";
-import { optionsFor, type View, viewOf } from "../view/view.ts";
+import { choicesOf, defaultOptions, isOption, type Options, parseOption } from "../view/options.ts";
+import { optionsFor, viewOf } from "../view/view.ts";
+import type { Context } from "./context.ts";
 import type { Panel } from "./dock.ts";
 import { choice, element } from "./dom.ts";
-import type { Messages } from "./messages.ts";
+import { Field } from "./field.ts";
 import { Previews } from "./previews.ts";
 
-/** The option `julia` for a point in any form that people type. An empty field turns it off. */
-function readJulia(text: string): string {
-  if (text.trim() === "") return PLAIN.julia;
-  const { re, im } = readLocation(text);
-  return `${re},${im}`;
+/** The option `julia` for a Julia set that was read, or else for the point. */
+function juliaIn({ frame, centre }: Reading): string {
+  if (!centre?.re || !centre.im)
+    throw new InputError("A Julia set needs a point, such as −0.8 + 0.156i.");
+  return String(frame?.options?.julia ?? `${centre.re},${centre.im}`);
 }
 
 /** Chooses the set. A new one is shown whole, since a place in one means nothing in another. */
 export class FormulaPanel implements Panel {
   readonly #form = element("formula", HTMLFormElement);
-  readonly #julia = element("julia-c", HTMLInputElement);
+  readonly #julia = new Field(element("julia-c", HTMLInputElement));
   readonly #mirror = element("mirror", HTMLInputElement);
-  readonly #info: ServerInfo;
-  readonly #explorer: Explorer;
+  readonly #context: Context;
   readonly #previews: Previews;
-  /** The c that its field was last given. Until there is another, any typing stays. */
-  #shownJulia = "";
 
-  constructor(server: Server, explorer: Explorer, messages: Messages, visit: (view: View) => void) {
+  constructor(context: Context) {
+    const { server, explorer } = context;
     const { info } = server;
-    this.#info = info;
-    this.#explorer = explorer;
+    this.#context = context;
     this.#previews = new Previews(server, { width: 208, height: 130 });
     for (const [formula, { name }] of Object.entries(FORMULAS)) {
       const home = homeOf({ formula });
@@ -45,8 +41,7 @@ export class FormulaPanel implements Panel {
 
     this.#form.addEventListener("submit", (event) => event.preventDefault());
     this.#form.addEventListener("change", ({ target }) => {
-      if (!(target instanceof HTMLInputElement) || target.name === "") return;
-      messages.reportingFaults(() => visit(this.#viewFor(target)));
+      if (target instanceof HTMLInputElement && target.name !== "") this.#take(target);
     });
     this.#mirror.addEventListener("change", () =>
       explorer.setAttitude(mirrored(explorer.view.camera)),
@@ -54,27 +49,35 @@ export class FormulaPanel implements Panel {
   }
 
   opened(): void {
-    this.refresh();
     void this.#previews.loadMissing();
   }
 
-  refresh(): void {
-    if (this.#form.hidden) return;
-    const { camera, options } = this.#explorer.view;
+  refresh(byUser: boolean): void {
+    const { camera, options } = this.#context.explorer.view;
     const values: Options = { ...PLAIN, ...options };
     for (const radio of this.#form.querySelectorAll<HTMLInputElement>("[type=radio]")) {
       radio.checked = radio.value === String(values[radio.name]);
     }
     const { julia = "", palette, shading } = options;
-    if (julia !== this.#shownJulia) this.#julia.value = julia;
-    this.#shownJulia = julia;
+    this.#julia.show(julia, byUser);
     this.#mirror.checked = isMirrored(camera);
     this.#previews.restyle({ palette, shading });
   }
 
-  #viewFor({ name, value }: HTMLInputElement): View {
-    const { view, display } = this.#explorer;
-    const change = parseOption(name, name === "julia" ? readJulia(value) : value, this.#info);
-    return viewOf(homeOf({ ...view.options, ...change }), view.options, display, this.#info);
+  /** An emptied c turns the Julia set off, and the reader takes one that is not as links have it. */
+  #take({ name, value }: HTMLInputElement): void {
+    const { server, pilot, reader } = this.#context;
+    const text = value.trim() || PLAIN.julia;
+    if (isOption(name, text, server.info)) this.#choose(name, text);
+    else
+      void reader.read([text], pilot.setOut(), (reading) => this.#choose(name, juliaIn(reading)));
+  }
+
+  #choose(name: string, text: string): void {
+    const { server, explorer, pilot } = this.#context;
+    const { view, display } = explorer;
+    const home = homeOf({ ...view.options, ...parseOption(name, text, server.info) });
+    this.#julia.dropDraft();
+    pilot.switchTo(viewOf(home, view.options, display, server.info));
   }
 }

@@ -2,14 +2,15 @@ import { CENTRE, type Offset, pan } from "../geometry/camera.ts";
 import { type Fractal, fractalOf, isSameFractal, PLAIN } from "../geometry/fractal.ts";
 import type { Explorer } from "../map/explorer.ts";
 import type { Picker } from "../map/gestures.ts";
-import type { Server } from "../network/server.ts";
 import type { ServerInfo } from "../network/server_info.ts";
 import { homeOf, nameOf } from "../view/formulas.ts";
 import { cameraAtSeed, juliaAt } from "../view/julia.ts";
 import { defaultOptions } from "../view/options.ts";
 import { optionsFor, type View, viewOf } from "../view/view.ts";
+import type { Context } from "./context.ts";
 import { element } from "./dom.ts";
 import type { Messages } from "./messages.ts";
+import type { Pilot } from "./pilot.ts";
 import { Previews } from "./previews.ts";
 import { describeCentre } from "./readout.ts";
 
@@ -25,19 +26,19 @@ export class JuliaPicker implements Picker {
   readonly #info: ServerInfo;
   readonly #explorer: Explorer;
   readonly #messages: Messages;
-  readonly #visit: (view: View) => void;
+  readonly #pilot: Pilot;
   readonly #previews: Previews;
   #isOn = false;
   #mouse: Offset | undefined;
   /** The Julia set that was last entered, and the view that was left for it. */
   #trip: { from: View; to: Fractal } | undefined;
 
-  constructor(server: Server, explorer: Explorer, messages: Messages, visit: (view: View) => void) {
+  constructor({ server, explorer, messages, pilot }: Context) {
     const { info } = server;
     this.#info = info;
     this.#explorer = explorer;
     this.#messages = messages;
-    this.#visit = visit;
+    this.#pilot = pilot;
     const side = Math.round(PREVIEW_SIDE * Math.min(explorer.display.density, 2));
     this.#previews = new Previews(server, { width: side, height: side });
     const home = { ...homeOf({ julia: "0,0" }), iterations: PREVIEW_ITERATIONS };
@@ -49,7 +50,7 @@ export class JuliaPicker implements Picker {
   /** Leaves a Julia set. Elsewhere, turns the preview on or off. */
   toggle(): void {
     const { julia } = this.#explorer.view.options;
-    if (julia) this.#visit(this.#wayBack(julia));
+    if (julia) this.#pilot.switchTo(this.#wayBack(julia));
     else this.#isOn = !this.#isOn;
     this.refresh();
   }
@@ -65,7 +66,7 @@ export class JuliaPicker implements Picker {
     const julia = juliaAt(pan(view.camera, at));
     if (julia) {
       this.#trip = { from: view, to: { ...view.options, julia } };
-      this.#visit(viewOf(homeOf(this.#trip.to), view.options, display, this.#info));
+      this.#pilot.switchTo(viewOf(homeOf(this.#trip.to), view.options, display, this.#info));
     } else {
       this.#messages.say(TOO_FAR);
     }

@@ -1,14 +1,21 @@
-import type { Explorer } from "../map/explorer.ts";
-import type { Server } from "../network/server.ts";
-import type { ServerInfo } from "../network/server_info.ts";
-import { choicesOf, defaultOptions, isGradient, parseOption } from "../view/options.ts";
+import { InputError } from "../input_error.ts";
+import { homeOf } from "../view/formulas.ts";
+import { choicesOf, defaultOptions, isGradient, isOption, parseOption } from "../view/options.ts";
+import type { Context } from "./context.ts";
 import type { Panel } from "./dock.ts";
 import { choice, element } from "./dom.ts";
-import type { Messages } from "./messages.ts";
+import { Errand } from "./errand.ts";
+import { Field } from "./field.ts";
 import { Previews } from "./previews.ts";
 
+const SWATCH_SIZE = { width: 144, height: 80 };
 const SWATCH_VIEW = { re: "-0.7453", im: "0.1127", radius: "0.0012" };
 const SWATCH_OPTIONS = { period: 256, iterations: 500 };
+
+/** It ignores periods and curves, and is white only at the limit, so most views are dark in it. */
+const RAMP = "gray";
+/** Grays that follow the view as any gradient does. */
+const SILVER = "101010,f4f4f4";
 
 /** The controls of the render options. A control's `name` is the option that it sets. */
 export class StylePanel implements Panel {
@@ -17,18 +24,19 @@ export class StylePanel implements Panel {
   readonly #offsetSlider = element("offset-slider", HTMLInputElement);
   readonly #auto = element("auto", HTMLInputElement);
   readonly #autoCurve = element("auto-curve", HTMLInputElement);
-  readonly #info: ServerInfo;
-  readonly #explorer: Explorer;
+  /** By their options' names. */
+  readonly #fields = new Map<string, Field>();
+  readonly #readingColours = new Errand();
+  readonly #context: Context;
   readonly #previews: Previews;
-  /** The field that holds typing which has not been taken yet. */
-  #editing: EventTarget | null = null;
 
-  constructor(server: Server, explorer: Explorer, messages: Messages) {
-    this.#info = server.info;
-    this.#explorer = explorer;
-    this.#previews = new Previews(server, { width: 144, height: 80 });
+  constructor(context: Context) {
+    const { server, explorer } = context;
+    this.#context = context;
+    this.#previews = new Previews(server, SWATCH_SIZE);
     element("palettes", HTMLElement).append(
-      ...server.info.palettes.map((name) => this.#swatch(name)),
+      ...server.info.palettes.map((name) => this.#swatch(name, name)),
+      this.#swatch(SILVER, "silver"),
     );
     element("shadings", HTMLElement).append(
       ...choicesOf("shading", server.info).map((name) => choice("shading", name, name)),
@@ -38,14 +46,13 @@ export class StylePanel implements Panel {
         choice("antialias", n, n === "1" ? "Off" : `${n}×${n}`),
       ),
     );
+    for (const input of this.#form.querySelectorAll<HTMLInputElement>("input[name]:not([type])")) {
+      this.#fields.set(input.name, new Field(input));
+    }
 
     this.#form.addEventListener("submit", (event) => event.preventDefault());
-    this.#form.addEventListener("input", ({ target }) => {
-      if (target instanceof HTMLInputElement && target.type === "text") this.#editing = target;
-    });
     this.#form.addEventListener("change", ({ target }) => {
-      if (!(target instanceof HTMLInputElement) || target.name === "") return;
-      messages.reportingFaults(() => this.#take(target));
+      if (target instanceof HTMLInputElement && target.name !== "") this.#take(target);
     });
     this.#auto.addEventListener("change", () => explorer.setAuto({ auto: this.#auto.checked }));
     this.#autoCurve.addEventListener("change", () =>
@@ -61,39 +68,61 @@ export class StylePanel implements Panel {
   }
 
   opened(): void {
-    this.#editing = null;
-    this.refresh();
     void this.#previews.loadMissing();
   }
 
-  refresh(): void {
-    if (this.#form.hidden) return;
-    const { options, auto, autoCurve } = this.#explorer.view;
-    for (const input of this.#form.querySelectorAll<HTMLInputElement>("input[name]")) {
-      const value = input.name === "period" && options.curve ? "" : String(options[input.name]);
-      if (input.type === "radio") input.checked = input.value === value;
-      else if (input !== this.#editing)
-        input.value = this.#info.palettes.includes(value) ? "" : value;
+  refresh(byUser: boolean): void {
+    const { server, explorer } = this.#context;
+    const { options, auto, autoCurve } = explorer.view;
+    const { period, curve, offset, palette, shading, antialias } = options;
+    for (const radio of this.#form.querySelectorAll<HTMLInputElement>("[type=radio]")) {
+      radio.checked = radio.value === String(options[radio.name]);
     }
-    const { period, offset, palette, shading, antialias } = options;
+    const isUnused: Readonly<Record<string, boolean>> = {
+      period: curve !== undefined,
+      palette: server.info.palettes.includes(palette),
+    };
+    for (const [name, field] of this.#fields) {
+      field.show(isUnused[name] ? "" : String(options[name]), byUser);
+    }
     this.#previews.restyle({ shading, antialias });
     this.#periodSlider.valueAsNumber = Math.log2(period);
     this.#offsetSlider.valueAsNumber = offset === 1 ? 1 : offset - Math.floor(offset);
     this.#auto.checked = auto;
     this.#autoCurve.checked = autoCurve;
     element("gradient", HTMLFieldSetElement).disabled = !isGradient(palette);
+    element("ramp-hint", HTMLElement).hidden = palette !== RAMP;
   }
 
-  #swatch(palette: string): HTMLElement {
-    const iterations = Math.min(SWATCH_OPTIONS.iterations, this.#info.limits.max_iterations);
-    const options = { ...defaultOptions(this.#info), ...SWATCH_OPTIONS, palette, iterations };
-    return choice("palette", palette, palette, this.#previews.add(SWATCH_VIEW, options));
+  /** Only a view at its own limit shows the ramp as the map will. */
+  #swatch(palette: string, name: string): HTMLElement {
+    const { info } = this.#context.server;
+    const sample = palette === RAMP ? homeOf({}) : { ...SWATCH_VIEW, ...SWATCH_OPTIONS };
+    const iterations = Math.min(sample.iterations, info.limits.max_iterations);
+    const options = { ...defaultOptions(info), period: sample.period, palette, iterations };
+    return choice("palette", palette, name, this.#previews.add(sample, options));
+  }
+
+  /** The reader takes colours that are not as links have them. */
+  #take({ name, value }: HTMLInputElement): void {
+    const { server, explorer, messages, reader } = this.#context;
+    if (name !== "palette" || value === "" || isOption(name, value, server.info)) {
+      messages.reportingFaults(() => this.#set(name, value));
+      return;
+    }
+    const before = explorer.view.options.palette;
+    void reader.read([value], this.#readingColours.start(), ({ palette }) => {
+      if (!palette) throw new InputError("Colours are written like #001f3f #fff #ff851b.");
+      if (explorer.view.options.palette === before) this.#set(name, palette);
+    });
   }
 
   /** An emptied field goes back to the option's value. A faulty one keeps its text, to be mended. */
-  #take({ name, value }: HTMLInputElement): void {
-    const changes = value === "" ? {} : parseOption(name, value, this.#info);
-    this.#editing = null;
-    this.#explorer.setOptions(changes);
+  #set(name: string, text: string): void {
+    const { server, explorer } = this.#context;
+    const changes = text === "" ? {} : parseOption(name, text, server.info);
+    if (name === "palette") this.#readingColours.cancel();
+    this.#fields.get(name)?.dropDraft();
+    explorer.setOptions(changes);
   }
 }

@@ -66,7 +66,11 @@ function parseNumber(option: OptionInfo, text: string): number {
 function parseValue(option: OptionInfo, text: string, { palettes }: ServerInfo): string | number {
   const { name, type, choices } = option;
   if (name === "palette") {
-    const palette = text.toLowerCase().replace(/[\s#]/g, "");
+    const palette = text
+      .toLowerCase()
+      .trim()
+      .replace(/\s*,\s*/g, ",")
+      .replaceAll("#", "");
     if (palettes.includes(palette) || /^[\da-f]{6}(,[\da-f]{6}){1,1023}$/.test(palette)) {
       return palette;
     }
@@ -94,6 +98,11 @@ export function parseOption(name: string, text: string, info: ServerInfo): Parti
   return option && !LEFT_OUT.includes(name) && !isAuto
     ? { [name]: parseValue(option, text, info) }
     : {};
+}
+
+/** Whether the text is a value of the option, as a link would have it. */
+export function isOption(name: string, text: string, info: ServerInfo): boolean {
+  return attempt(() => parseOption(name, text, info), []) !== undefined;
 }
 
 /** The options among these fields. A faulty one is left out, and its reason joins `problems`. */

@@ -2,11 +2,6 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { DESKTOP, fragmentOf, page, relay, START, setStage, viewer } from "../rig/stage.ts";
 
-/** Settles when the page asks for a URL that matches. */
-function asksFor(pattern) {
-  return new Promise((resolve) => relay.on("request", (url) => pattern.test(url) && resolve(url)));
-}
-
 describe("The viewer's fractals", () => {
   setStage();
 
@@ -24,7 +19,7 @@ describe("The viewer's fractals", () => {
     await viewer.enter("#julia-c", "2 + i");
     await viewer.says("within 2 of the origin");
     await viewer.enter("#julia-c", "−0.5 + 0.25i");
-    await looksRight({ formula: "burning-ship", power: "3", julia: "-0.5,+0.25" });
+    await looksRight({ formula: "burning-ship", power: "3", julia: "-0.5,0.25" });
     for (let step = 0; step < 3; step++) await viewer.back();
     await viewer.shows(START);
     assert.ok(await page.$("[value=mandelbrot]:checked"));
@@ -43,7 +38,7 @@ describe("The viewer's fractals", () => {
   it("previews the Julia set under the mouse, enters it at a click, and comes back", async () => {
     await viewer.open(fragmentOf(START), DESKTOP);
     await page.click("#julia-toggle");
-    const preview = asksFor(/^\/frame.png.*julia=-0.625,-0.25&/);
+    const preview = relay.isAskedFor(/^\/frame.png.*julia=-0.625,-0.25&/);
     await page.mouse.move(416, 384);
     await preview;
     await page.waitForSelector("#julia-preview img[src]");

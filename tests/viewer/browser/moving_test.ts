@@ -95,9 +95,7 @@ describe("Moving about the viewer", () => {
     await viewer.says("Position copied");
     await viewer.open(fragmentOf({ ...START, re: "0", radius: "1" }));
     await page.focus("#map");
-    await page.keyboard.down("Control");
-    await page.keyboard.press("v");
-    await page.keyboard.up("Control");
+    await viewer.pressPaste();
     await viewer.shows(START);
   });
 

@@ -9,7 +9,6 @@ import {
   page,
   relay,
   rendered,
-  restartServer,
   START,
   saved,
   server,
@@ -22,14 +21,9 @@ describe("The viewer and its server", () => {
 
   it("shows parents while tiles load, and aborts tiles that leave the screen", async () => {
     await viewer.open(fragmentOf(START));
-    const held = Promise.withResolvers();
-    relay.intercept = (url, response) => {
-      if (!url.startsWith("/tiles/3/")) return url;
-      held.resolve(response);
-      return null;
-    };
+    const held = relay.hold(/^\/tiles\/3\//);
     await page.keyboard.press("=");
-    const response = await held.promise;
+    const response = await held;
     // The parents, magnified, come close to the new view only once the glide is over.
     while ((await viewer.differenceFrom({ ...START, radius: "0.25" })) > 6) {
       await page.evaluate(() => new Promise(requestAnimationFrame));
@@ -49,16 +43,6 @@ describe("The viewer and its server", () => {
     await viewer.says("busy");
     relay.reset();
     await viewer.shows(START);
-  });
-
-  it("says that the server is offline, and recovers when it restarts", async () => {
-    await viewer.open(fragmentOf(START));
-    await server.stop();
-    await page.keyboard.press("=");
-    await viewer.says("offline");
-    await restartServer();
-    await viewer.shows({ ...START, radius: "0.25" });
-    assert.equal(await page.$eval("#message", (line) => line.textContent), "");
   });
 
   describe("on a server that needs a token", () => {

@@ -6,6 +6,9 @@ const { default: puppeteer } = createRequire(VIEWER)("puppeteer-core");
 
 export const DOWNLOADS = `${process.env.TEST_TMPDIR}/downloads`;
 
+/** A name for loopback that the browsers do not trust as they do localhost. */
+export const PLAIN_HOST = "mandel.test";
+
 /** Only a hang takes this long, however loaded the machine is. */
 const PATIENCE_MS = 120_000;
 
@@ -24,6 +27,7 @@ function firefox(prefix) {
       "webgl.force-enabled": true,
       "browser.download.folderList": 2,
       "browser.download.dir": DOWNLOADS,
+      "network.dns.localDomains": PLAIN_HOST,
       // The rest keep it on loopback.
       "network.dns.disabled": true,
       "network.trr.mode": 5,
@@ -45,7 +49,7 @@ function chromium(executablePath) {
       "--disable-quic",
       "--disable-component-update",
       "--no-proxy-server",
-      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
       ...(process.getuid() === 0 ? ["--no-sandbox"] : []),
     ],
   };

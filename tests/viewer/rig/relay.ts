@@ -1,5 +1,5 @@
 import { EventEmitter, once } from "node:events";
-import { createServer, request as forward } from "node:http";
+import { createServer, request as forward, type ServerResponse } from "node:http";
 
 /** Serves on a free port of loopback. */
 export async function listen(handler) {
@@ -23,6 +23,22 @@ export class Relay extends EventEmitter {
     return Object.assign(relay, listener, { upstream });
   }
 
+  /** Keeps each request that matches from the server. Gives the response to the first. */
+  hold(pattern: RegExp): Promise<ServerResponse> {
+    const first = Promise.withResolvers<ServerResponse>();
+    this.intercept = (url, response) => {
+      if (!pattern.test(url)) return url;
+      first.resolve(response);
+      return null;
+    };
+    return first.promise;
+  }
+
+  /** Settles when the page asks for a URL that matches. */
+  isAskedFor(pattern: RegExp): Promise<string> {
+    return new Promise((resolve) => this.on("request", (url) => pattern.test(url) && resolve(url)));
+  }
+
   reset() {
     this.intercept = (url) => url;
     this.removeAllListeners();
@@ -33,15 +49,15 @@ export class Relay extends EventEmitter {
     this.emit("request", request.url);
     if (url === null) return;
     const passed = Object.entries(request.headers).filter(([name]) =>
-      ["host", "authorization", "mandel-watch"].includes(name),
+      ["host", "authorization", "mandel-watch", "content-length"].includes(name),
     );
-    const options = { agent: false, headers: Object.fromEntries(passed) };
+    const options = { agent: false, method: request.method, headers: Object.fromEntries(passed) };
     const onward = forward(new URL(url, this.upstream), options, (reply) => {
       // Tests share a browser, and must not share its cache.
       response.writeHead(reply.statusCode, { ...reply.headers, "cache-control": "no-store" });
       reply.on("error", () => response.destroy()).pipe(response);
     });
-    onward.on("error", () => response.destroy()).end();
+    request.pipe(onward.on("error", () => response.destroy()));
     response.on("close", () => onward.destroy());
   }
 }

@@ -13,7 +13,7 @@ export async function startProcess(program, args, stream, ready) {
   };
   for await (const line of createInterface(child[stream])) {
     const match = ready.exec(line);
-    if (match) return { match, stop };
+    if (match) return { match, stop, signal: (name) => child.kill(name) };
   }
   throw new Error(`${program} ended before it was ready`);
 }
@@ -27,6 +27,6 @@ export async function startServer(...flags) {
     ...flags,
   ];
   const ready = /^ready .*grpc=(\S+).*http=(\S+)/;
-  const { match, stop } = await startProcess("server/mandel-server", args, "stdout", ready);
-  return { url: `http://${match[2]}/`, grpc: match[1], stop };
+  const { match, ...control } = await startProcess("server/mandel-server", args, "stdout", ready);
+  return { url: `http://${match[2]}/`, grpc: match[1], ...control };
 }

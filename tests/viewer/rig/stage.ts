@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { on } from "node:events";
-import { existsSync, readFileSync, statSync, watch } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync, watch } from "node:fs";
 import { after, afterEach, before } from "node:test";
 import { DOWNLOADS, launchBrowser, openTab } from "./browser.ts";
 import { Relay } from "./relay.ts";
@@ -65,16 +65,24 @@ export async function rendered(path: string, fields: object): Promise<Buffer> {
   return Buffer.from(await reply.bytes());
 }
 
-/** Saves the view through its panel, and returns the file. */
-export async function saved(width: number, height: number): Promise<Buffer> {
+/** The file of this name that the action makes the browser download. */
+export async function downloaded(name: string, action: () => Promise<void>): Promise<Buffer> {
+  const file = `${DOWNLOADS}/${name}`;
+  rmSync(file, { force: true });
   const watcher = watch(DOWNLOADS).unref();
   const changes = on(watcher, "change");
-  await viewer.openPanel("save");
-  await page.$eval("#save-width", (field) => field.select());
-  await page.type("#save-width", String(width));
-  await viewer.enter("#save-height", String(height));
-  const file = `${DOWNLOADS}/mandel-${width}x${height}.png`;
+  await action();
   while (!existsSync(file) || statSync(file).size === 0) await changes.next();
   watcher.close();
   return readFileSync(file);
+}
+
+/** Saves the view through its panel, and returns the file. */
+export function saved(width: number, height: number): Promise<Buffer> {
+  return downloaded(`mandel-${width}x${height}.png`, async () => {
+    await viewer.openPanel("save");
+    await page.$eval("#save-width", (field) => field.select());
+    await page.type("#save-width", String(width));
+    await viewer.enter("#save-height", String(height));
+  });
 }

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { dropFiles } from "./drop.ts";
 
 /** At radius 0.5 a pixel is 1/256 wide, so the tiles of level 2 fit the screen pixel for pixel. */
 export const SCREEN = { width: 384, height: 256 };
@@ -59,6 +61,15 @@ export class ViewerPage {
     return (await this.page.waitForFunction(withText, {}, text)).jsonValue();
   }
 
+  /** The messages that are on the screen now. */
+  message(): Promise<string> {
+    return this.page.$eval("#message", (line) => line.textContent);
+  }
+
+  textOf(selector: string): Promise<string> {
+    return this.page.$eval(selector, (field) => field.value);
+  }
+
   /** Presses Back, and waits until the page knows: the address changes before it is told. */
   async back(): Promise<void> {
     await this.page.evaluate(
@@ -82,21 +93,31 @@ export class ViewerPage {
     await this.page.keyboard.press("Enter");
   }
 
-  /** Drags a file onto the page. */
-  drop(name: string, bytes: Uint8Array): Promise<void> {
-    return this.page.evaluate(
-      (name: string, bytes: number[]): void => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-        for (const type of ["dragover", "drop"]) {
-          const event = new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true });
-          const isIgnored = document.elementFromPoint(200, 200).dispatchEvent(event);
-          if (isIgnored) throw new Error(`The page does not take a ${type}.`);
-        }
-      },
-      name,
-      [...bytes],
-    );
+  /** Pastes whatever is on the clipboard. */
+  async pressPaste(): Promise<void> {
+    await this.page.keyboard.down("Control");
+    await this.page.keyboard.press("v");
+    await this.page.keyboard.up("Control");
+  }
+
+  /** Pastes the text, by way of the real clipboard, wherever the focus is. */
+  async paste(text: string): Promise<void> {
+    await this.page.evaluate((text: string): void => {
+      const fill = (event: ClipboardEvent): void => {
+        event.clipboardData.setData("text/plain", text);
+        event.preventDefault();
+      };
+      addEventListener("copy", fill, { once: true });
+      if (!document.execCommand("copy")) throw new Error("The browser would not copy.");
+    }, text);
+    await this.pressPaste();
+  }
+
+  /** Writes a file, and drags it onto the page. */
+  drop(name: string, bytes: Uint8Array | string): Promise<void> {
+    const path = `${process.env.TEST_TMPDIR}/${name}`;
+    writeFileSync(path, bytes);
+    return dropFiles(this.page, [path]);
   }
 
   /** Waits until the page asks for a token in these words, and gives one. */

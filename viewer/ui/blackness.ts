@@ -1,0 +1,31 @@
+// Why a view is black, in words.
+
+import type { Survey } from "../network/server.ts";
+import type { ServerInfo } from "../network/server_info.ts";
+import type { View } from "../view/view.ts";
+
+const MUCH_UNDECIDED = 0.05;
+
+const count = (iterations: number): string => iterations.toLocaleString("en");
+
+/** Undefined if there is nothing to explain. `usualLimit` is the least that any survey gives there. */
+export function explainBlack(
+  { inside, undecided, reach, iterations }: Survey,
+  { options }: View,
+  usualLimit: number,
+  { limits }: ServerInfo,
+): string | undefined {
+  if (inside === 1) return "This view lies inside the set, so it is black.";
+  if (undecided >= MUCH_UNDECIDED) {
+    const cause = reach >= limits.max_iterations ? ", the most that this server allows" : "";
+    return `${Math.round(100 * undecided)}% of this view is undecided after ${count(reach)} iterations${cause}, and stays black.`;
+  }
+  if (iterations <= Math.max(2 * options.iterations, usualLimit)) return undefined;
+  return `The limit of ${count(options.iterations)} iterations leaves some of this view black. Auto, under Style, would raise it.`;
+}
+
+/** Undefined if the server can give a place the iterations that it needs. */
+export function explainShortfall(needed: number, { limits }: ServerInfo): string | undefined {
+  if (needed <= limits.max_iterations) return undefined;
+  return `This place needs ${count(needed)} iterations, and the server allows ${count(limits.max_iterations)}. Some or all of it stays black.`;
+}

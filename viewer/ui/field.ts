@@ -1,0 +1,33 @@
+/** A text field that shows part of the view, unless it holds typing that has not been taken yet. */
+export class Field {
+  readonly #input: HTMLInputElement | HTMLTextAreaElement;
+  #shown = "";
+  #isDraft = false;
+
+  constructor(input: HTMLInputElement | HTMLTextAreaElement) {
+    this.#input = input;
+    input.addEventListener("input", () => {
+      this.#isDraft = true;
+    });
+  }
+
+  /** The text that the typing began from. */
+  get shown(): string {
+    return this.#shown;
+  }
+
+  /** A draft gives way to the user's later acts, but for those on other matters while they type. */
+  show(text: string, byUser: boolean): void {
+    const isOvertaken = byUser && (text !== this.#shown || document.activeElement !== this.#input);
+    if (this.#isDraft && !isOvertaken) return;
+    this.#isDraft = false;
+    this.#shown = text;
+    // To set the same text would undo a selection.
+    if (this.#input.value !== text) this.#input.value = text;
+  }
+
+  /** The next `show` replaces the typing. */
+  dropDraft(): void {
+    this.#isDraft = false;
+  }
+}
