@@ -107,7 +107,8 @@ export class Server {
             options,
           ),
         ];
-    return createImageBitmap(await this.#picture({ path, query, signal, impatient: true }));
+    const picture = await this.#picture({ path, query, signal, impatient: true });
+    return createImageBitmap(picture);
   }
 
   survey(

@@ -10,6 +10,7 @@ export const DEEP_INFO = {
     { name: "offset", type: "double", choices: [] },
     { name: "shading", type: "enum", choices: ["smooth", "banded", "relief"] },
     { name: "antialias", type: "uint32", choices: [], least: 1, most: 4 },
+    { name: "curve", type: "string", choices: [] },
     {
       name: "formula",
       type: "enum",
