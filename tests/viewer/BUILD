@@ -15,6 +15,7 @@ node_test(
         "auto_test.ts",
         "connection_test.ts",
         "fractal_test.ts",
+        "from_reading_test.ts",
         "geometry_test.ts",
         "text_test.ts",
         "tiles_test.ts",
@@ -34,6 +35,7 @@ node_test(
         "stored_places_v1.json",
         ":rig",
         "//client:mandel",
+        "//tests/formats:inputs",
     ],
 )
 

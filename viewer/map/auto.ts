@@ -23,9 +23,6 @@ function curveFor(options: Options, survey: Survey): string | undefined {
   return formatCurve(knots.map(({ count, turns }) => ({ count, turns: turns + shift })));
 }
 
-/** The server's default limit for tiles of this level. */
-export const usualLimitAt = (level: number): number => 1000 + 250 * level;
-
 export class Auto {
   readonly #most: number;
   /** What the last survey or link asked for. Nearby views start from it. */
@@ -41,7 +38,7 @@ export class Auto {
 
   /** The limit for a view that has not been surveyed. It is never below the server's default. */
   limitAt(level: number): number {
-    return Math.min(Math.max(usualLimitAt(level), this.#floor), this.#most);
+    return Math.min(Math.max(1000 + 250 * level, this.#floor), this.#most);
   }
 
   /** The options that a view should have. A surplus of iterations is given up at the next move. */

@@ -12,7 +12,7 @@ export interface Frame {
 export interface Reading {
   readonly frame?: Frame;
   readonly sized: boolean;
-  readonly centre?: { readonly re?: string; readonly im?: string; readonly radius?: string };
+  readonly centre?: { readonly re: string; readonly im: string; readonly radius?: string };
   readonly pixel_version?: number;
   readonly warnings: readonly string[];
   readonly typed: boolean;

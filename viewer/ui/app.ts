@@ -1,5 +1,4 @@
 import { CENTRE } from "../geometry/camera.ts";
-import { usualLimitAt } from "../map/auto.ts";
 import { type Cause, Explorer, isByUser, type Status } from "../map/explorer.ts";
 import { Gestures } from "../map/gestures.ts";
 import { listenForKeys } from "../map/keys.ts";
@@ -86,7 +85,7 @@ export class App {
   #viewChanged(cause: Cause): void {
     const { explorer, messages, pilot } = this.#context;
     pilot.viewChanged(cause);
-    if (isByUser(cause)) messages.warn();
+    if (isByUser(cause)) messages.moveOn();
     showReadout(explorer.view, explorer.display);
     this.#compass.refresh();
     this.#julia.refresh();
@@ -105,11 +104,10 @@ export class App {
 
   #showSurvey(outcome: Survey | RequestError): void {
     const { server, explorer, messages } = this.#context;
-    const { view, display } = explorer;
-    const remark =
+    messages.note(
       outcome instanceof RequestError
         ? `Auto could not look at this view. ${outcome.message}`
-        : explainBlack(outcome, view, usualLimitAt(display.levelAt(view.camera)), server.info);
-    if (remark) messages.say(remark);
+        : explainBlack(outcome, explorer.view.options.iterations, server.info),
+    );
   }
 }

@@ -2,26 +2,27 @@
 
 import type { Survey } from "../network/server.ts";
 import type { ServerInfo } from "../network/server_info.ts";
-import type { View } from "../view/view.ts";
+import { parseCurve } from "../view/curve.ts";
 
 const MUCH_UNDECIDED = 0.05;
 
 const count = (iterations: number): string => iterations.toLocaleString("en");
 
-/** Undefined if there is nothing to explain. `usualLimit` is the least that any survey gives there. */
+/** Of a view that is drawn with this limit. Empty if there is nothing to explain. */
 export function explainBlack(
-  { inside, undecided, reach, iterations }: Survey,
-  { options }: View,
-  usualLimit: number,
+  { inside, undecided, reach, curve }: Survey,
+  limit: number,
   { limits }: ServerInfo,
-): string | undefined {
+): string {
   if (inside === 1) return "This view lies inside the set, so it is black.";
   if (undecided >= MUCH_UNDECIDED) {
     const cause = reach >= limits.max_iterations ? ", the most that this server allows" : "";
     return `${Math.round(100 * undecided)}% of this view is undecided after ${count(reach)} iterations${cause}, and stays black.`;
   }
-  if (iterations <= Math.max(2 * options.iterations, usualLimit)) return undefined;
-  return `The limit of ${count(options.iterations)} iterations leaves some of this view black. Auto, under Style, would raise it.`;
+  const knots = parseCurve(curve) ?? [];
+  const middleCount = knots[Math.floor((knots.length - 1) / 2)]?.count ?? 0;
+  if (middleCount <= limit) return "";
+  return `The limit of ${count(limit)} iterations leaves much of this view black. Auto, under Style, would raise it.`;
 }
 
 /** Undefined if the server can give a place the iterations that it needs. */

@@ -13,8 +13,7 @@ import { Previews } from "./previews.ts";
 
 /** The option `julia` for a Julia set that was read, or else for the point. */
 function juliaIn({ frame, centre }: Reading): string {
-  if (!centre?.re || !centre.im)
-    throw new InputError("A Julia set needs a point, such as −0.8 + 0.156i.");
+  if (!centre) throw new InputError("a Julia set needs a point, such as −0.8 + 0.156i.");
   return String(frame?.options?.julia ?? `${centre.re},${centre.im}`);
 }
 

@@ -39,11 +39,13 @@ export function listenForSources(open: (sources: readonly Source[]) => void): vo
       hint.hidden = true;
     });
   }
-  addEventListener("dragover", (event) => {
-    if (!isForMap(event, event.dataTransfer)) return;
-    event.preventDefault();
-    hint.hidden = !event.dataTransfer.types.includes("Files");
-  });
+  for (const type of ["dragenter", "dragover"] as const) {
+    addEventListener(type, (event) => {
+      if (!isForMap(event, event.dataTransfer)) return;
+      event.preventDefault();
+      hint.hidden = !event.dataTransfer.types.includes("Files");
+    });
+  }
   addEventListener("drop", (event) => {
     hint.hidden = true;
     take(event, event.dataTransfer);

@@ -14,6 +14,26 @@ export interface Offer {
   accept(): void;
 }
 
+/** A text that goes once there has been time to read it. */
+class PassingLine {
+  readonly #onChange: () => void;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  text = "";
+
+  constructor(onChange: () => void) {
+    this.#onChange = onChange;
+  }
+
+  show(text: string): void {
+    this.text = text;
+    this.#onChange();
+    clearTimeout(this.#timer);
+    if (text === "") return;
+    const readingMs = MIN_READING_MS + READING_MS_PER_CHARACTER * text.length;
+    this.#timer = setTimeout(() => this.show(""), readingMs);
+  }
+}
+
 /** The text over the map. Each kind has a line and a lifetime of its own, so none hides another. */
 export class Messages {
   readonly #text = element("message", HTMLElement);
@@ -25,21 +45,21 @@ export class Messages {
   };
   readonly #waits = new Set<{ readonly text: string }>();
   #warnings: readonly string[] = [];
-  #remark = "";
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  readonly #remark = new PassingLine(() => this.#render());
+  readonly #note = new PassingLine(() => this.#render());
 
   constructor() {
     this.#dismiss.addEventListener("click", () => this.clear());
   }
 
-  /** It passes once there has been time to read it. */
+  /** A passing answer to an act. */
   say(remark: string): void {
-    this.#remark = remark;
-    this.#render();
-    clearTimeout(this.#timer);
-    if (remark === "") return;
-    const readingMs = MIN_READING_MS + READING_MS_PER_CHARACTER * remark.length;
-    this.#timer = setTimeout(() => this.say(""), readingMs);
+    this.#remark.show(remark);
+  }
+
+  /** A passing word on the present picture. */
+  note(note: string): void {
+    this.#note.show(note);
   }
 
   /** What was wrong with the user's last act. It stays until the next. */
@@ -59,10 +79,16 @@ export class Messages {
     this.#render();
   }
 
+  /** Removes what a change of the view by the user makes stale. */
+  moveOn(): void {
+    this.note("");
+    this.warn();
+  }
+
   /** Removes all but troubles and waits, which end only with their causes. */
   clear(): void {
     this.say("");
-    this.warn();
+    this.moveOn();
     this.offer(undefined);
   }
 
@@ -101,7 +127,9 @@ export class Messages {
     const trouble =
       error?.retryAfterMs === undefined ? error?.message : `${error.message} Trying again…`;
     const waits = [...this.#waits].map(({ text }) => text);
-    const lines = [trouble, ...waits, this.#remark, ...this.#warnings].filter((line) => line);
+    const lines = [trouble, ...waits, this.#remark.text, this.#note.text, ...this.#warnings].filter(
+      (line) => line,
+    );
     const text = withoutTokens(lines.join("\n"));
     // A screen reader would read out the same text again.
     if (this.#text.textContent !== text) this.#text.textContent = text;

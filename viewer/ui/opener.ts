@@ -25,14 +25,14 @@ export class Opener {
     const { server, explorer, messages, pilot } = this.#context;
     const { frame, palette } = reading;
     if (!frame) {
-      if (!palette) throw new InputError("It holds neither a place nor colours.");
+      if (!palette) throw new InputError("it holds neither a place nor colours.");
       explorer.setOptions({ palette });
       return;
     }
     const link = linkFor(reading, frame, explorer.view, explorer.display, server.info);
     problems.push(...link.problems);
     if (link.view.camera.zoom > explorer.display.maxZoom) {
-      problems.push("It lies deeper than the viewer goes, so this is a wider view.");
+      problems.push("it lies deeper than the viewer goes, so this is a wider view.");
     }
     pilot.go(link);
     if (palette && palette !== link.view.options.palette) {

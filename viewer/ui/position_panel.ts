@@ -7,13 +7,10 @@ import { element, onClick } from "./dom.ts";
 import { Field } from "./field.ts";
 import type { Opener } from "./opener.ts";
 
-/**
- * What an edit of the box's own text asks for. Text that was added to it stands alone, and so wins,
- * unless it only goes on with the last number.
- */
-function requestIn(edited: string, own: string): string {
+/** What an edit added to the box's own text, unless that only goes on with the last number. */
+function addedPart(edited: string, own: string): string | undefined {
   const added = edited.replace(own, "");
-  return /^(?:[\d.e+-]*|\s*)$/i.test(added.trimEnd()) ? edited : added;
+  return /^[\d.e+-]*\s*$/i.test(added) ? undefined : added;
 }
 
 /** The coordinates as text, to read, copy, edit or paste over. */
@@ -28,8 +25,10 @@ export class PositionPanel implements Panel {
     const form = element("position", HTMLFormElement);
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      const request = requestIn(this.#text.value, this.#field.shown);
-      void reader.read([request], pilot.setOut(), (reading, problems) => {
+      const { value } = this.#text;
+      // A place that is pasted beside the box's own is the later of the two.
+      const part = addedPart(value, this.#field.shown) ?? value;
+      void reader.readPart(part, value, pilot.setOut(), (reading, problems) => {
         opener.use(reading, problems);
         this.#field.dropDraft();
         this.refresh(true);

@@ -11,6 +11,11 @@ export type Source = string | File;
 /** Acts on a reading. It adds what it could not use to `problems`, or throws an InputError. */
 type Use = (reading: Reading, problems: string[], source: Source) => void;
 
+interface Question {
+  readonly source: Source;
+  readonly reply: Promise<Reading>;
+}
+
 /** A folder, or a file that has gone, fails here and not as if the server had. */
 async function bytesOf(source: Source): Promise<Blob> {
   if (typeof source === "string") return new Blob([withoutTokens(source)]);
@@ -24,7 +29,13 @@ async function bytesOf(source: Source): Promise<Blob> {
 function reasonFor(error: unknown): string {
   if (error instanceof InputError) return error.message;
   if (error instanceof Refusal) return error.reason;
-  return `Nothing was read. ${RequestError.from(error).message}`;
+  return `nothing was read. ${RequestError.from(error).message}`;
+}
+
+/** The server's messages are clauses, which need a subject and a full stop. */
+function sentence(clause: string, source: Source): string {
+  const subject = source instanceof File ? quote(source.name) : "This text";
+  return `${subject}: ${clause}${clause.endsWith(".") ? "" : "."}`;
 }
 
 /** Has the server read what the user brings, and shows the wait, the warnings and any failure. */
@@ -38,20 +49,31 @@ export class Reader {
   }
 
   /** Uses the sources in turn, unless the signal is aborted before all are read. */
-  async read(sources: readonly Source[], signal: AbortSignal, use: Use): Promise<void> {
+  read(sources: readonly Source[], signal: AbortSignal, use: Use): Promise<void> {
+    const questions = sources.map((source) => ({ source, reply: this.#ask(source, signal) }));
+    return this.#deliver(questions, signal, use);
+  }
+
+  /** Uses a part of a text if that can be read alone, and otherwise all of it. */
+  readPart(part: string, whole: string, signal: AbortSignal, use: Use): Promise<void> {
+    const reply = this.#ask(part, signal).catch((error: unknown) =>
+      error instanceof Refusal && part !== whole ? this.#ask(whole, signal) : Promise.reject(error),
+    );
+    return this.#deliver([{ source: whole, reply }], signal, use);
+  }
+
+  async #deliver(questions: readonly Question[], signal: AbortSignal, use: Use): Promise<void> {
     this.#messages.warn();
-    const asked = sources.map(async (source) => ({
+    const asked = questions.map(async ({ source, reply }) => ({
       source,
-      outcome: await this.#ask(source, signal).catch(reasonFor),
+      outcome: await reply.catch(reasonFor),
     }));
     const replies = await this.#messages.during("Reading…", Promise.all(asked));
     if (signal.aborted) return;
     const warnings = replies.flatMap(({ source, outcome }) => {
       const problems = typeof outcome === "string" ? [outcome] : [...outcome.warnings];
       if (typeof outcome !== "string") attempt(() => use(outcome, problems, source), problems);
-      return problems.map((line) =>
-        source instanceof File ? `${quote(source.name)}: ${line}` : line,
-      );
+      return problems.map((problem) => sentence(problem, source));
     });
     this.#messages.warn(...warnings);
   }

@@ -112,7 +112,7 @@ export class StylePanel implements Panel {
     }
     const before = explorer.view.options.palette;
     void reader.read([value], this.#readingColours.start(), ({ palette }) => {
-      if (!palette) throw new InputError("Colours are written like #001f3f #fff #ff851b.");
+      if (!palette) throw new InputError("colours are written like #001f3f #fff #ff851b.");
       if (explorer.view.options.palette === before) this.#set(name, palette);
     });
   }

@@ -46,11 +46,10 @@ function cameraFor(
   screen: Size,
 ): Camera {
   const present = toCoordinates(now.camera, screen.height);
+  const { re, im, radius } = present;
   const { transform, rotate, projection } = frame.options ?? {};
   const coordinates: Coordinates = {
-    ...(reading.typed && !frame.flip
-      ? present
-      : { re: present.re, im: present.im, radius: present.radius }),
+    ...(reading.typed && !frame.flip ? present : { re, im, radius }),
     ...reading.centre,
     ...(transform !== undefined && { transform: String(transform) }),
     ...(rotate !== undefined && { rotate: String(rotate) }),
@@ -61,8 +60,9 @@ function cameraFor(
   const unflipped = toCamera(coordinates, isPicture ? frame.height : screen.height, world);
   const whole = { ...unflipped, ...(frame.flip && mirrored(unflipped)) };
   const camera = isPicture ? fitted(whole, frame, screen) : whole;
-  const { re, im } = keepWithin(camera, world);
-  if (re !== camera.re || im !== camera.im) throw new InputError("its centre is off the map.");
+  const kept = keepWithin(camera, world);
+  if (kept.re !== camera.re || kept.im !== camera.im)
+    throw new InputError("its centre is off the map.");
   return camera;
 }
 

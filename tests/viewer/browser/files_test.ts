@@ -73,7 +73,7 @@ describe("The viewer's files", () => {
   it("stays where it is for a faulty file, whose name is shown as text", async () => {
     await viewer.open(fragmentOf(START));
     await viewer.drop("<b>a.png", (await rendered("tiles/0/0/0.png", {})).subarray(0, 80));
-    assert.equal(await viewer.says("a.png"), "“<b>a.png” is cut short.");
+    assert.match(await viewer.says("a.png"), /^“<b>a.png”: .*is cut short/);
     assert.equal(await page.$("b"), null);
     await viewer.shows(START);
   });

@@ -82,7 +82,7 @@ describe("Moving about the viewer", () => {
     const text = () => page.$eval("#coordinates", (field) => field.value);
     assert.equal(await text(), "re = -0.75\nim = 0\nradius = 0.5");
     await viewer.enter("#coordinates", "-0,75");
-    await viewer.says("decimal points");
+    await viewer.says("comma");
     assert.equal(await text(), "-0,75");
     await viewer.enter("#coordinates", "-1.25 + 0.25i");
     await viewer.shows({ ...START, re: "-1.25", im: "0.25" });

@@ -43,6 +43,16 @@ describe("What the viewer shows, holds as text and links", () => {
     }
   });
 
+  it("takes a line that is added to the box's own text along with it", async () => {
+    await viewer.open(fragmentOf(START), DESKTOP);
+    await viewer.openPanel("position");
+    await page.focus("#coordinates");
+    await page.$eval("#coordinates", (box) => box.setSelectionRange(999, 999));
+    await viewer.paste("5\nrotate = 90");
+    await page.keyboard.press("Enter");
+    await viewer.arrivesAt({ ...START, radius: "0.55", rotate: "90" });
+  });
+
   it("keeps a link's centre if its radius is faulty", async () => {
     await viewer.open(fragmentOf({ ...START, re: "-1.25", im: "0.25", radius: "wide" }));
     assert.match(await viewer.message(), /radius must be/);

@@ -55,9 +55,10 @@ export class ViewerPage {
     });
   }
 
-  /** Waits until the page has shown a message, and returns all of it. */
+  /** Waits until the page has shown a message, and returns its whole line. */
   async says(text) {
-    const withText = (text) => said.find((message) => message.includes(text));
+    const withText = (text) =>
+      said.flatMap((message) => message.split("\n")).find((line) => line.includes(text));
     return (await this.page.waitForFunction(withText, {}, text)).jsonValue();
   }
 
