@@ -7,11 +7,12 @@ import { element, onClick } from "./dom.ts";
 import { Field } from "./field.ts";
 import type { Opener } from "./opener.ts";
 
-/** What an edit added to the box's own text, unless that only goes on with the last number. */
-function addedPart(edited: string, own: string): string | undefined {
-  const added = edited.replace(own, "");
-  return /^[\d.e+-]*\s*$/i.test(added) ? undefined : added;
-}
+/** Text that can only be meant to go on with a number. */
+const MORE_DIGITS = /^[\de][\d.e+-]*\s*$/i;
+
+/** The lines that were added around the box's own text. If that was edited, all of them. */
+const addedLines = (text: string, own: string): string =>
+  `\n${text}\n`.replace(`\n${own}\n`, "\n").trim() || text;
 
 /** The coordinates as text, to read, copy, edit or paste over. */
 export class PositionPanel implements Panel {
@@ -27,12 +28,20 @@ export class PositionPanel implements Panel {
       event.preventDefault();
       const { value } = this.#text;
       // A place that is pasted beside the box's own is the later of the two.
-      const part = addedPart(value, this.#field.shown) ?? value;
+      const part = addedLines(value, this.#field.shown);
       void reader.readPart(part, value, pilot.setOut(), (reading, problems) => {
         opener.use(reading, problems);
         this.#field.dropDraft();
         this.refresh(true);
       });
+    });
+    this.#text.addEventListener("paste", ({ clipboardData }) => {
+      // A click below the text puts the caret at the end of its last line.
+      const { value, selectionStart: caret } = this.#text;
+      const isBelow = value === this.#field.shown && caret === value.length;
+      if (isBelow && !MORE_DIGITS.test(clipboardData?.getData("text/plain") ?? "")) {
+        this.#text.setRangeText("\n", caret, caret, "end");
+      }
     });
     this.#text.addEventListener("input", () => {
       const safe = withoutTokens(this.#text.value);

@@ -57,7 +57,9 @@ export class Reader {
   /** Uses a part of a text if that can be read alone, and otherwise all of it. */
   readPart(part: string, whole: string, signal: AbortSignal, use: Use): Promise<void> {
     const reply = this.#ask(part, signal).catch((error: unknown) =>
-      error instanceof Refusal && part !== whole ? this.#ask(whole, signal) : Promise.reject(error),
+      error instanceof Refusal && part !== whole.trim()
+        ? this.#ask(whole, signal)
+        : Promise.reject(error),
     );
     return this.#deliver([{ source: whole, reply }], signal, use);
   }

@@ -79,7 +79,7 @@ describe("Taking a view out of the viewer", () => {
     await viewer.open(fragmentOf({ ...START, julia: "-0.8,0.156" }), DESKTOP);
     await viewer.openPanel("save");
     await page.click("#save-kfr");
-    assert.match(await viewer.says("Nothing was saved"), /Julia/i);
+    assert.match(await viewer.says("Nothing was saved"), /cannot hold/);
   });
 
   it("copies on a plain-HTTP host that is not localhost", async () => {

@@ -43,20 +43,27 @@ describe("What the viewer shows, holds as text and links", () => {
     }
   });
 
-  it("takes a line that is added to the box's own text along with it", async () => {
+  it("takes a line or digits that are added to the box's own text along with it", async () => {
     await viewer.open(fragmentOf(START), DESKTOP);
     await viewer.openPanel("position");
     await page.focus("#coordinates");
     await page.$eval("#coordinates", (box) => box.setSelectionRange(999, 999));
-    await viewer.paste("5\nrotate = 90");
+    await viewer.paste("\nrotate = 90");
     await page.keyboard.press("Enter");
-    await viewer.arrivesAt({ ...START, radius: "0.55", rotate: "90" });
+    await viewer.arrivesAt({ ...START, rotate: "90" });
+    await page.$eval("#coordinates", (box) => box.setSelectionRange(999, 999));
+    await viewer.paste("e-1");
+    await page.keyboard.press("Enter");
+    await viewer.arrivesAt({ ...START, rotate: "9" });
   });
 
   it("keeps a link's centre if its radius is faulty", async () => {
     await viewer.open(fragmentOf({ ...START, re: "-1.25", im: "0.25", radius: "wide" }));
     assert.match(await viewer.message(), /radius must be/);
-    assert.match(await page.$eval("#readout", (line) => line.textContent), /^−1.25 \+ 0.25i/);
+    assert.match(
+      await page.$eval("#readout-centre", (line) => line.textContent),
+      /^−1.25 \+ 0.25i/,
+    );
   });
 
   it("follows a resize in the address, the command and the size of this screen", async () => {
