@@ -11,7 +11,7 @@ const MAX_RETRIES = 5;
 /** Asks the user for a token. `refused` is the one that the server turned down, or empty. */
 export type AskForToken = (refused: string) => Promise<string>;
 
-export interface Request {
+export interface HttpRequest {
   readonly path: string;
   readonly query?: object;
   /** It makes the request a POST. */
@@ -57,7 +57,7 @@ export class Connection {
    * What `read` makes of the reply. That is never a 401: the request waits until the token is right.
    * It is also sent again a few times while the server is busy and says when to return.
    */
-  async send<T>(request: Request, read: (response: Response) => Promise<T>): Promise<T> {
+  async send<T>(request: HttpRequest, read: (response: Response) => Promise<T>): Promise<T> {
     let failures = 0;
     for (;;) {
       const token = this.#token;
@@ -76,7 +76,7 @@ export class Connection {
     }
   }
 
-  #fetch({ path, query = {}, body, watch }: Request, init: RequestInit): Promise<Response> {
+  #fetch({ path, query = {}, body, watch }: HttpRequest, init: RequestInit): Promise<Response> {
     const search = toQuery(query);
     // In a header, the token stays out of the logs of proxies.
     const headers = {

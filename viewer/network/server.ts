@@ -5,7 +5,7 @@ import { type Coordinates, toCoordinates } from "../geometry/coordinates.ts";
 import { type Fractal, fractalOf, isPlain, PLAIN } from "../geometry/fractal.ts";
 import { type Address, TILE_SIDE } from "../geometry/grid.ts";
 import type { Tiling } from "../geometry/tiling.ts";
-import type { Connection, Request } from "./connection.ts";
+import type { Connection, HttpRequest } from "./connection.ts";
 import { checkEcho, checkPicture } from "./echo.ts";
 import type { Reading } from "./reading.ts";
 import { errorFrom } from "./request_error.ts";
@@ -161,7 +161,7 @@ export class Server {
     return this.#connection.send(request, async (response) => (await accepted(response)).blob());
   }
 
-  async #picture(request: Request, onBytes?: (received: number) => void): Promise<Blob> {
+  async #picture(request: HttpRequest, onBytes?: (received: number) => void): Promise<Blob> {
     const picture = await this.#connection.send(request, (response) =>
       pictureOf(response, onBytes),
     );

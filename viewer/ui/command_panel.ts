@@ -3,11 +3,13 @@ import { copy } from "./clipboard.ts";
 import type { Context } from "./context.ts";
 import type { Panel } from "./dock.ts";
 import { element, onClick } from "./dom.ts";
+import { Field } from "./field.ts";
 import type { SavePanel } from "./save_panel.ts";
 
 /** Shows the `mandel` command for a poster of the size chosen above it, or for a film. */
 export class CommandPanel implements Panel {
   readonly #text = element("command", HTMLTextAreaElement);
+  readonly #field = new Field(this.#text);
   readonly #context: Context;
   readonly #picture: Pick<SavePanel, "size" | "format">;
 
@@ -22,8 +24,7 @@ export class CommandPanel implements Panel {
 
   refresh(): void {
     const command = this.#command();
-    // To set the same text would undo a selection.
-    if (this.#text.value !== command) this.#text.value = command;
+    this.#field.show(command, true);
     element("copy-command", HTMLButtonElement).disabled = command === "";
   }
 

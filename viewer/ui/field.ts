@@ -1,3 +1,5 @@
+import { withoutTokens } from "../network/token.ts";
+
 /** A text field that shows part of the view, unless it holds typing that has not been taken yet. */
 export class Field {
   readonly #input: HTMLInputElement | HTMLTextAreaElement;
@@ -8,6 +10,7 @@ export class Field {
     this.#input = input;
     input.addEventListener("input", () => {
       this.#isDraft = true;
+      this.#setText(withoutTokens(input.value));
     });
   }
 
@@ -22,12 +25,16 @@ export class Field {
     if (this.#isDraft && !isOvertaken) return;
     this.#isDraft = false;
     this.#shown = text;
-    // To set the same text would undo a selection.
-    if (this.#input.value !== text) this.#input.value = text;
+    this.#setText(text);
   }
 
   /** The next `show` replaces the typing. */
   dropDraft(): void {
     this.#isDraft = false;
+  }
+
+  #setText(text: string): void {
+    // To set the same text would undo a selection.
+    if (this.#input.value !== text) this.#input.value = text;
   }
 }

@@ -36,7 +36,10 @@ export class Opener {
     }
     pilot.go(link);
     if (palette && palette !== link.view.options.palette) {
-      messages.offer({ label: "Use its colours", accept: () => explorer.setOptions({ palette }) });
+      messages.offer({
+        label: "Use this place’s own colours",
+        accept: () => explorer.setOptions({ palette }),
+      });
     }
   }
 }

@@ -1,4 +1,5 @@
 import { attempt, quote } from "../input_error.ts";
+import { withoutTokens } from "../network/token.ts";
 import { nameOf } from "../view/formulas.ts";
 import { type SavedPlace, SavedPlaces, STORAGE_KEY } from "../view/saved_places.ts";
 import type { Context } from "./context.ts";
@@ -45,7 +46,8 @@ export class OwnPlacesPanel implements Panel {
   #keep(): void {
     const { explorer, messages, pilot } = this.#context;
     const { camera, options } = explorer.view;
-    const name = this.#name.value.trim() || `${nameOf(options)} at ${describeCentre(camera)}`;
+    const name =
+      withoutTokens(this.#name.value).trim() || `${nameOf(options)} at ${describeCentre(camera)}`;
     this.#places.add({ name, link: pilot.fragment, picture: snapshot() });
     this.#name.value = "";
     messages.say(`Kept ${quote(name)} in this browser.`);
@@ -68,7 +70,9 @@ export class OwnPlacesPanel implements Panel {
     const problems: string[] = [];
     const places = attempt(() => this.#places.list(), problems) ?? [];
     element("keep-trouble", HTMLElement).textContent = problems.join(" ");
-    element("own-places", HTMLElement).replaceChildren(...places.map((place) => this.#card(place)));
+    const cards = places.map((place) => this.#card(place));
+    const heading = cards.length > 0 ? [create("h2", {}, "Your places")] : [];
+    element("own-places", HTMLElement).replaceChildren(...heading, ...cards);
   }
 
   #card(place: SavedPlace): HTMLElement {

@@ -1,5 +1,4 @@
 import { toCoordinates } from "../geometry/coordinates.ts";
-import { withoutTokens } from "../network/token.ts";
 import { copy } from "./clipboard.ts";
 import type { Context } from "./context.ts";
 import type { Panel } from "./dock.ts";
@@ -42,10 +41,6 @@ export class PositionPanel implements Panel {
       if (isBelow && !MORE_DIGITS.test(clipboardData?.getData("text/plain") ?? "")) {
         this.#text.setRangeText("\n", caret, caret, "end");
       }
-    });
-    this.#text.addEventListener("input", () => {
-      const safe = withoutTokens(this.#text.value);
-      if (safe !== this.#text.value) this.#text.value = safe;
     });
     this.#text.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey) return;

@@ -1,5 +1,4 @@
 import { InputError } from "../input_error.ts";
-import { homeOf } from "../view/formulas.ts";
 import { choicesOf, defaultOptions, isGradient, isOption, parseOption } from "../view/options.ts";
 import type { Context } from "./context.ts";
 import type { Panel } from "./dock.ts";
@@ -10,7 +9,8 @@ import { Previews } from "./previews.ts";
 
 const SWATCH_SIZE = { width: 144, height: 80 };
 const SWATCH_VIEW = { re: "-0.7453", im: "0.1127", radius: "0.0012" };
-const SWATCH_OPTIONS = { period: 256, iterations: 500 };
+/** The limit is about what Auto gives that view, since the ramp's brightness depends on it. */
+const SWATCH_OPTIONS = { period: 256, iterations: 4096 };
 
 /** It ignores periods and curves, and is white only at the limit, so most views are dark in it. */
 const RAMP = "gray";
@@ -94,13 +94,11 @@ export class StylePanel implements Panel {
     element("ramp-hint", HTMLElement).hidden = palette !== RAMP;
   }
 
-  /** Only a view at its own limit shows the ramp as the map will. */
   #swatch(palette: string, name: string): HTMLElement {
     const { info } = this.#context.server;
-    const sample = palette === RAMP ? homeOf({}) : { ...SWATCH_VIEW, ...SWATCH_OPTIONS };
-    const iterations = Math.min(sample.iterations, info.limits.max_iterations);
-    const options = { ...defaultOptions(info), period: sample.period, palette, iterations };
-    return choice("palette", palette, name, this.#previews.add(sample, options));
+    const iterations = Math.min(SWATCH_OPTIONS.iterations, info.limits.max_iterations);
+    const options = { ...defaultOptions(info), ...SWATCH_OPTIONS, palette, iterations };
+    return choice("palette", palette, name, this.#previews.add(SWATCH_VIEW, options));
   }
 
   /** The reader takes colours that are not as links have them. */

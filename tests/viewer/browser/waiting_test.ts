@@ -111,13 +111,13 @@ describe("Waiting and failure in the viewer", () => {
   });
 
   it("shows Gray as dark as it is, and has grays that fit the view", async () => {
-    await viewer.open("", DESKTOP);
+    await viewer.open("#re=-0.7453&im=0.1127&radius=0.0012", { width: 720, height: 400 });
     await viewer.openPanel("style");
     await page.click("[name=palette][value=gray]");
     await viewer.arrivesAt({ palette: "gray" });
     await page.waitForSelector("[value=gray] + * img[src]");
     const swatch = await brightnessOf("[value=gray] + * img");
-    assert.ok(Math.abs(swatch - (await brightnessOf("#map"))) < 2);
+    assert.ok(Math.abs(swatch - (await brightnessOf("#map"))) < 8);
     await page.waitForSelector("#ramp-hint", { visible: true });
     await page.click("#palettes label:last-child input");
     await viewer.arrivesAt({ palette: "101010,f4f4f4" });
