@@ -27,10 +27,28 @@ node_test(
     ],
 )
 
+# What comes into the viewer and goes out of it.
+EXCHANGE_TESTS = [
+    "browser/files_test.ts",
+    "browser/own_places_test.ts",
+    "browser/reading_test.ts",
+    "browser/sharing_test.ts",
+]
+
 node_test(
     name = "browser_test",
     timeout = "long",
-    srcs = glob(["browser/*_test.ts"]),
+    srcs = glob(
+        ["browser/*_test.ts"],
+        exclude = EXCHANGE_TESTS,
+    ),
+    data = [":rig"],
+)
+
+node_test(
+    name = "exchange_test",
+    timeout = "long",
+    srcs = EXCHANGE_TESTS,
     data = [
         "stored_places_v1.json",
         ":rig",

@@ -49,7 +49,7 @@ function parseWithin(field: string, text: string, low: Fixed, high: Fixed): Fixe
 }
 
 /** The base-2 logarithm of a positive number. */
-export function parseScale(field: string, text: string): number {
+function parseScale(field: string, text: string): number {
   const scale = parseDecimal(field, text);
   if (scale.digits <= 0n) throw InputError.about(field, "greater than 0", text);
   return log2Of(scale);
@@ -61,7 +61,7 @@ export function snapZoom(zoom: number): number {
 }
 
 /** The transform's own scale comes apart from it, as the `levels` by which it zooms out. */
-export function parseAttitude({ transform, rotate = "0" }: Partial<Coordinates>): {
+function parseAttitude({ transform, rotate = "0" }: Partial<Coordinates>): {
   attitude: Attitude;
   levels: number;
 } {

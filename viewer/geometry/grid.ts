@@ -23,7 +23,7 @@ export const TILE_SIDE = 256;
 export const DEEPEST_LEVEL = 32_768;
 
 /** A tile of level z is 2^this fixed-point units wide. */
-export const sideBits = (z: number): bigint => BigInt(FRACTION_BITS + 2 - z);
+const sideBits = (z: number): bigint => BigInt(FRACTION_BITS + 2 - z);
 
 /** A Map key. It is a number because writing out a deep address takes milliseconds. */
 export function keyOf({ z, x, y }: Address): bigint {

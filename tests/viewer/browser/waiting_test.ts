@@ -6,11 +6,11 @@ import {
   fragmentOf,
   page,
   relay,
-  restartServer,
   START,
   server,
   setStage,
   viewer,
+  whileServerIsDead,
 } from "../rig/stage.ts";
 
 const messageEnds = (): Promise<void> => page.waitForSelector("#message:empty");
@@ -31,15 +31,15 @@ describe("Waiting and failure in the viewer", () => {
 
   it("says all the time that the server is offline, and recovers when it restarts", async () => {
     await viewer.open(fragmentOf(START));
-    await server.stop();
-    await page.keyboard.press("=");
-    await viewer.says("offline");
-    for (const key of "===----=") {
-      await page.keyboard.press(key);
-      await page.evaluate(() => new Promise(requestAnimationFrame));
-      assert.match(await viewer.message(), /offline/);
-    }
-    await restartServer();
+    await whileServerIsDead(async () => {
+      await page.keyboard.press("=");
+      await viewer.says("offline");
+      for (const key of "===----=") {
+        await page.keyboard.press(key);
+        await page.evaluate(() => new Promise(requestAnimationFrame));
+        assert.match(await viewer.message(), /offline/);
+      }
+    });
     await viewer.shows({ ...START, radius: "0.25" });
     await messageEnds();
   });
@@ -77,10 +77,10 @@ describe("Waiting and failure in the viewer", () => {
     const response = await survey;
     await page.waitForSelector("#activity::-p-text(Choosing the limit)");
     relay.reset();
-    await server.stop();
-    response.destroy();
-    await viewer.says("offline");
-    await restartServer();
+    await whileServerIsDead(async () => {
+      response.destroy();
+      await viewer.says("offline");
+    });
     await viewer.arrivesAt({ iterations: "16384" });
     await messageEnds();
   });

@@ -43,10 +43,15 @@ export function setStage(): void {
   });
 }
 
-/** Replaces a server that has been stopped. */
-export async function restartServer(): Promise<void> {
-  server = await startServer();
-  relay.upstream = server.url;
+/** Kills the server, and starts another once `meanwhile` has ended. */
+export async function whileServerIsDead(meanwhile: () => Promise<void>): Promise<void> {
+  await server.stop();
+  try {
+    await meanwhile();
+  } finally {
+    server = await startServer();
+    relay.upstream = server.url;
+  }
 }
 
 /** Makes the server seem to go so deep. Every tile is then the same picture. */
