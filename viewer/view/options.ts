@@ -9,7 +9,7 @@ import { parseCurve } from "./curve.ts";
 export type { Options };
 
 /** Those that the viewer has no use for, and those that belong to the camera. */
-const LEFT_OUT = ["format", "channels", "transform", "rotate", "projection"];
+const LEFT_OUT = ["format", "quality", "channels", "transform", "rotate", "projection"];
 
 /** The viewer shows only the default format. */
 export function defaultOptions({ defaults }: ServerInfo): Options {
@@ -66,11 +66,15 @@ function parseNumber(option: OptionInfo, text: string): number {
 function parseValue(option: OptionInfo, text: string, { palettes }: ServerInfo): string | number {
   const { name, type, choices } = option;
   if (name === "palette") {
-    const palette = text.toLowerCase().replace(/[\s#]/g, "");
-    if (palettes.includes(palette) || /^[\da-f]{6}(,[\da-f]{6}){1,255}$/.test(palette)) {
+    const palette = text
+      .toLowerCase()
+      .trim()
+      .replace(/\s*,\s*/g, ",")
+      .replaceAll("#", "");
+    if (palettes.includes(palette) || /^[\da-f]{6}(,[\da-f]{6}){1,1023}$/.test(palette)) {
       return palette;
     }
-    throw InputError.about(name, "a name, or 2 to 256 colours such as 001f3f,ff851b", text);
+    throw InputError.about(name, "a name, or 2 to 1,024 colours such as 001f3f,ff851b", text);
   }
   if (name === "curve") {
     const knots = parseCurve(text)?.map(({ count, turns }) => `${count}:${turns}`);
@@ -94,6 +98,11 @@ export function parseOption(name: string, text: string, info: ServerInfo): Parti
   return option && !LEFT_OUT.includes(name) && !isAuto
     ? { [name]: parseValue(option, text, info) }
     : {};
+}
+
+/** Whether the text is a value of the option, as a link would have it. */
+export function isOption(name: string, text: string, info: ServerInfo): boolean {
+  return attempt(() => parseOption(name, text, info), []) !== undefined;
 }
 
 /** The options among these fields. A faulty one is left out, and its reason joins `problems`. */
