@@ -19,7 +19,7 @@ constexpr char kHiddenTag[] = ".mandel-zoom-";
 absl::StatusOr<std::unique_ptr<WorkFolder>> WorkFolder::Open(const std::string& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
-  RETURN_IF_ERROR(WriteErrorIf(error, text::Quote(path)));
+  if (error) return WriteErrorIf(error, text::Quote(path));
   ASSIGN_OR_RETURN(const int fd, LockFolder(path, text::Quote(path)));
   return std::unique_ptr<WorkFolder>(new WorkFolder(path, fd));
 }

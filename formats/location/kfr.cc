@@ -133,7 +133,8 @@ absl::StatusOr<std::string> WriteKfr(const Centre& centre, uint64_t iterations,
                                                           ? v1::FORMULA_MANDELBROT
                                                           : options.formula());
   if (type == std::end(kFractalTypes) || HasJulia(options)) {
-    return absl::InvalidArgumentError("a .kfr file cannot hold this fractal");
+    return absl::InvalidArgumentError(absl::StrCat(
+        "a .kfr file cannot hold ", HasJulia(options) ? "a Julia set" : "this formula"));
   }
   const absl::StatusOr<Transform> transform = TransformOf(options);
   if (!transform.ok()) return About("transform", transform.status());

@@ -12,6 +12,7 @@ dependencies:
   - libgrpc=1.78.1
   - libprotobuf=6.33.5
   - libabseil=20260107.1
+  - re2=2025.11.05
   - libhwy=1.4.0
   - libpng=1.6.59
   - libwebp-base=1.6.0
