@@ -98,6 +98,10 @@ absl::Status Batch::Add(const v1::RenderInfo& frame, int64_t pixels) {
   }
   sum_.set_pixel_version(frame.pixel_version());
   schema::SetIterations(sum_, schema::IterationsOf(frame));
+  sum_.set_number_type(std::max(sum_.number_type(), frame.number_type()));
+  sum_.set_queue_ms(sum_.queue_ms() + frame.queue_ms());
+  sum_.set_compute_ms(sum_.compute_ms() + frame.compute_ms());
+  sum_.set_encode_ms(sum_.encode_ms() + frame.encode_ms());
   sum_.set_undecided(sum_.undecided() + frame.undecided() * pixels / pixels_);
   for (const std::string& device : frame.devices()) {
     if (std::count(sum_.devices().begin(), sum_.devices().end(), device) == 0) {

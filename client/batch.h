@@ -35,7 +35,7 @@ class Batch {
   // That of the latest frame that Fetch began to receive.
   v1::FrameHeader header() const;
 
-  // The devices, limit, pixel version and undecided share of the frames that have ended.
+  // Of the frames that have ended: their finest number type, and the sums of their times.
   v1::RenderInfo info() const;
 
  private:

@@ -208,6 +208,7 @@ absl::StatusOr<v1::SurveyResponse> Client::Survey(
 
 absl::StatusOr<v1::ReadLocationResponse> Client::ReadLocation(
     const v1::ReadLocationRequest& request, absl::Duration timeout, std::stop_token stop) const {
+  if (absl::Status status = CheckText(request); !status.ok()) return status;
   return shared_->connection.ReadLocation(request, {absl::Now() + timeout, std::move(stop)});
 }
 

@@ -124,6 +124,7 @@ class Client {
 
   // RenderFrame's pixels and record, from strips that all the servers share. A strip that is lost
   // is rendered again. The sink's on_progress and on_reference run on other threads, one at a time.
+  // Each strip would repeat the survey of an "auto", so call Survey first.
   absl::StatusOr<v1::RenderInfo> RenderSplitFrame(const v1::RenderFrameRequest& request,
                                                   const FrameSink& sink,
                                                   absl::Duration timeout = absl::InfiniteDuration(),

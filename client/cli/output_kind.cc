@@ -27,9 +27,9 @@ constexpr OutputKind kOutputKinds[] = {{".png", v1::FORMAT_PNG},
                                        {".npy", v1::FORMAT_SAMPLES, Container::kNpy},
                                        {".exr", v1::FORMAT_SAMPLES, Container::kExr}};
 
-constexpr std::string_view kOtherExtensions[] = {".jpg",  ".jpeg",    ".tif",    ".tiff", ".gif",
-                                                 ".bmp",  ".mp4",     ".kfr",    ".kfp",  ".map",
-                                                 ".toml", ".pmtiles", ".mbtiles"};
+constexpr std::string_view kOtherExtensions[] = {
+    ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".bmp", ".mp4",  ".webm",    ".gpl",
+    ".xpf", ".par",  ".ini", ".kfr",  ".kfp", ".map", ".toml", ".pmtiles", ".mbtiles"};
 
 // Null if its name says nothing.
 const OutputKind* KindOf(std::string_view path) {

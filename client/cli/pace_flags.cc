@@ -76,6 +76,7 @@ Flags PaceFlags(PaceArguments& arguments) {
 absl::StatusOr<Film> DirectFilm(const PaceArguments& arguments, const std::string& last_radius) {
   ASSIGN_OR_RETURN(const Decimal first, ReadRadius("--start-radius", arguments.start_radius));
   ASSIGN_OR_RETURN(const Decimal last, ReadRadius("--radius", last_radius));
+  if (first.value == last.value) Warn("the film does not zoom, as --start-radius equals --radius");
   ASSIGN_OR_RETURN(const double shots, CountShots(arguments, HalvingsBetween(first, last)));
   const double frames = shots + std::round(absl::ToDoubleSeconds(arguments.hold) * arguments.fps);
   if (frames > kMaxFrames) {

@@ -71,7 +71,7 @@ absl::Status CheckOptions(const ZoomArguments& arguments, const v1::Options& opt
 
 absl::StatusOr<Film> PlanFilm(const ZoomArguments& arguments) {
   ASSIGN_OR_RETURN(location::Location view, ResolveView(arguments.view));
-  RETURN_IF_ERROR(CheckSpares(view, arguments.output.path, ".mp4"));
+  RETURN_IF_ERROR(CheckSpares(view, arguments.output.path, ""));
   if (view.file.extension == ".exr" || view.file.extension == ".webp") view.options.erase("format");
   ASSIGN_OR_RETURN(const v1::Options options, ResolveOptions(arguments.options, view.options));
   RETURN_IF_ERROR(CheckOptions(arguments, options));

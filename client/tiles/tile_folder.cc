@@ -59,6 +59,7 @@ std::string TileJsonOf(const Pyramid& pyramid, std::string_view url) {
   json["name"] = pyramid.name;
   json["scheme"] = "xyz";
   json["tiles"].push_back(absl::StrCat(url, "{z}/{x}/{y}.", pyramid.extension()));
+  json["vector_layers"] = nlohmann::json::array();  // Required, though these tiles are rasters.
   json["minzoom"] = pyramid.levels.min;
   json["maxzoom"] = pyramid.levels.max;
   json["tileSize"] = pyramid.root.size();
@@ -100,16 +101,20 @@ absl::Status CheckTileFolder(const Pyramid& pyramid, const std::filesystem::path
     earlier = nlohmann::json::parse(std::ifstream(path / kTileJsonName), nullptr,
                                     /*allow_exceptions=*/false);
   }
-  if (earlier.contains("mandel") && earlier["mandel"].is_string()) {
-    const std::string difference =
-        RecordDifference(earlier["mandel"].get<std::string>(), pyramid.record);
-    if (difference.empty()) return absl::OkStatus();
+  const bool is_ours = earlier.contains("mandel") && earlier["mandel"].is_string();
+  const std::string difference =
+      is_ours ? RecordDifference(earlier["mandel"].get<std::string>(), pyramid.record) : "";
+  if (!difference.empty()) {
     return absl::InvalidArgumentError(
         absl::StrCat("the folder holds another pyramid, which differs in its ",
                      text::Printable(difference), ". Choose another folder, or remove it"));
   }
-  std::vector<std::string> names = {kTileJsonName, kPageName};
-  for (int z = pyramid.levels.min; z <= pyramid.levels.max; ++z) names.push_back(absl::StrCat(z));
+  std::vector<std::string> names;
+  if (!is_ours) names = {kTileJsonName, kPageName};
+  for (int z = pyramid.levels.min; z <= pyramid.levels.max; ++z) {
+    if (!is_ours || z < earlier["minzoom"] || z > earlier["maxzoom"])
+      names.push_back(absl::StrCat(z));
+  }
   for (const std::string& name : names) {
     if (struct stat taken = {}; lstat((path / name).c_str(), &taken) != 0) continue;
     return absl::InvalidArgumentError(absl::StrCat(

@@ -28,10 +28,12 @@ absl::StatusOr<Location> ReadDeepDrill(std::string_view bytes) {
     return absl::InvalidArgumentError("it has no [location] with real, imag and zoom");
   }
   fields.AddDefaults({{"real", "0"}, {"imag", "0"}, {"zoom", "1"}, {"depth", "800"}});
-  return fields.Finish({
+  Location location = {
       .centre = {fields.Coordinate("real"), fields.Coordinate("imag"), fields.RadiusOfZoom("zoom")},
       .options = {{"iterations", fields.Text("depth")}},
-  });
+  };
+  fields.WarnOfUnread(location);
+  return fields.Finish(std::move(location));
 }
 
 }  // namespace mandel::location

@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "formats/decimal.h"
 #include "formats/schema.h"
@@ -83,6 +84,11 @@ std::vector<std::string> Fields::Unread() const {
     if (!value.read) names.push_back(name);
   }
   return names;
+}
+
+void Fields::WarnOfUnread(Location& location) const {
+  const std::string names = absl::StrJoin(Unread(), ", ");
+  if (!names.empty()) location.warnings.push_back("these keys are not used: " + text::Quote(names));
 }
 
 std::string Fields::Coordinate(std::string_view name) {

@@ -52,6 +52,7 @@ class Fields {
 
   // The names of the values that nothing has read.
   std::vector<std::string> Unread() const;
+  void WarnOfUnread(Location& location) const;
 
   // The first error so far.
   const absl::Status& status() const { return status_; }

@@ -42,8 +42,11 @@ std::vector<Entry> EntriesOf(std::string_view text) {
 
 absl::Status CheckFractintFormula(Fields& fields) {
   const std::string type = absl::AsciiStrToLower(fields.Text("type"));
-  if (type != "mandel" && type != "mandelfp") return OtherFormula(text::Quote(type));
-  if (!RE2::FullMatch(fields.Text("params"), "[-+0./]*"_re)) {
+  if (type != "mandel" && type != "mandelfp") {
+    return absl::InvalidArgumentError(
+        absl::StrCat("its type is ", text::Quote(type), ", and Mandel reads only mandel"));
+  }
+  if (!RE2::FullMatch(fields.Text("params"), R"((?:[-+]?[0.]*(?:e[-+]?\d+)?(?:/|$))*)"_re)) {
     return OtherFormula("one with a perturbation (params)");
   }
   return Begins(fields.Text("invert"), "[-+0.]*(?:/|$)"_re) ? absl::OkStatus()
@@ -128,7 +131,7 @@ absl::StatusOr<Location> ReadFractint(std::string_view bytes) {
                                         text::Quote(word));
     }
     RE2::FullMatch(word, R"([("`]*(.*?)[.,`")]*)"_re, &word);
-    if (!fields.AddSetting(word).ok()) absl::StrAppend(&unused, word, " ");
+    if (!fields.AddSetting(word).ok() && word != "reset") absl::StrAppend(&unused, word, " ");
   }
   WarnOfUnused(unused, location);
   if (!fields.Has("type") && !fields.Has("center-mag") && !fields.Has("corners")) {

@@ -97,7 +97,7 @@ absl::StatusOr<Location> Naming(const std::string& name, absl::StatusOr<Location
 absl::StatusOr<Location> LoadLocation(const std::string& source) {
   const bool is_link = RE2::PartialMatch(source, "://|#.*="_re);
   // The name of a missing file must not pass for coordinates.
-  const bool is_typed = RE2::PartialMatch(source, R"([=:]|^[^/]*\d(?:[ij]\b|[ ,;] *[-+.\d]))"_re) &&
+  const bool is_typed = RE2::PartialMatch(source, R"([=:]|^[^/]*\d(?:[ij]\b|[ ,;]+\S))"_re) &&
                         !RE2::PartialMatch(source, R"(\.[[:alpha:]]\w*$)"_re);
   const bool is_text = (is_link || is_typed) && access(source.c_str(), F_OK) != 0;
   absl::StatusOr<Location> location = is_text ? ReadAnyKind(source) : ReadFile(source, source);

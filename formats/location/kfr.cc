@@ -100,12 +100,14 @@ absl::StatusOr<Location> ReadKfr(std::string_view bytes) {
   const RE2& field =
       R"([ \t]*([^:\n]*?)[ \t]*(?::(.*(?:\n[ \t]*[eE]?[-+]?\d[^:\n]*(?m:$))*))?(?:\n|$))"_re;
   for (std::string_view rest = text; !rest.empty() && RE2::Consume(&rest, field, &name, &value);) {
-    if (IsOfTheView(name)) {
+    // The subject of a reply begins with "Re:" too.
+    if (IsOfTheView(name) && !(name == "Re" && Begins(value, " *[[:alpha:]]{2}"_re))) {
       RETURN_IF_ERROR(AddNumber(name, value, fields));
       continue;
     }
-    fields.Add(name, value);
-    if (!Begins(name, "(?i)ImagPointsUp|FractalType|Power|Colors|Rotate|Ratio|Stretch"_re)) {
+    if (name != "Re") fields.Add(name, value);
+    if (!RE2::FullMatch(
+            name, R"((?i)ImagPointsUp|FractalType|Power|Colors|(?:Rotate|Ratio|Stretch)\w*)"_re)) {
       absl::StrAppend(&unused, name, " ", value, " ");
     }
   }

@@ -30,8 +30,8 @@ const std::vector<TextKind>& TextKinds() {
       {"", ReadRecord, R"(^\s*\{\s*"version")"_re},
       {".gpl", ReadGimpPalette, R"((?i)^\s*GIMP Palette)"_re},
       {".kfr", ReadKfr,
-       R"((?ims)^\s*Re\s*:.*^\s*(?:Im\s*:.*^\s*Zoom\s*:.*^\s*Iterations|IterDiv|FractalType)\s*:)"_re},
-      {".kfp", ReadKfp, R"((?im)^\s*Colors\s*:\s*\d+,\s*\d)"_re},
+       R"((?ims)^\s*Re\s*:.*^\s*(?:Zoom\s*:.*^\s*Iterations|Iterations\s*:.*^\s*Zoom|IterDiv|FractalType)\s*:)"_re},
+      {".kfp", ReadKfp, R"((?i)^\s*Colors\s*:\s*\d+,\s*\d)"_re},
       {".toml", ReadToml,
        R"((?m)^\s*(?:program\s*=\s*.fraktaler-3|location\s*=\s*\{|(?:location\.zoom\s*=|zoom\s*=\s*["'])[^,\n]*$))"_re},
       {".ini", ReadDeepDrill, R"((?im)^\s*\[\s*location\s*\])"_re},
@@ -41,7 +41,7 @@ const std::vector<TextKind>& TextKinds() {
       {".map", ReadPaletteMap,
        R"(^(?:\s*[;#].*\n)*(?:\s*\d+[ \t,]+\d+[ \t,]+\d+(?:[^.\d\n].*)?(?:\n|$)){2})"_re},
       {"", ReadHexColours,
-       R"((?i)^[\s"'\[]*(?:#[\da-f]{3,8}\b|(?:0x)?[\da-f]{6}["']?[\s,;-]+["']?(?:#|0x)?[\da-f]{6}\b))"_re}};
+       R"((?i)^[\s"'\[]*(?:#[\da-f]{3,8}["']?[\s,;-]*(?:$|["']?#)|(?:0x)?[\da-f]{6}["']?[\s,;-]+["']?(?:#|0x)?[\da-f]{6}\b))"_re}};
   return kinds;
 }
 
@@ -56,10 +56,14 @@ const TextKind* KindOfText(std::string_view text) {
 absl::StatusOr<Location> ReadPngOrItsComment(std::string_view bytes) {
   absl::StatusOr<Location> own = ReadPng(bytes);
   if (own.status() != NoRecordError()) return own;
-  const std::string comment = PlainText(png::FindText(bytes, "Comment").value_or("")).value_or("");
-  const TextKind* kind = KindOfText(comment);
-  if (kind == nullptr || (kind->read != ReadKfr && kind->read != ReadToml)) return own;
-  return kind->read(comment + "\n");
+  for (const std::string& stored : png::FindTexts(bytes, "Comment")) {
+    const std::string comment = PlainText(stored).value_or("");
+    const TextKind* kind = KindOfText(comment);
+    if (kind != nullptr && (kind->read == ReadKfr || kind->read == ReadToml)) {
+      return kind->read(comment + "\n");
+    }
+  }
+  return own;
 }
 
 absl::StatusOr<Location> ReadExr(std::string_view bytes) {
@@ -110,11 +114,17 @@ std::string_view ExtensionOfPicture(std::string_view bytes) {
 absl::StatusOr<Location> ReadAnyKind(std::string_view bytes, std::string_view name) {
   const std::string_view picture = ExtensionOfPicture(bytes);
   if (const Reader read = KindOfName(picture.empty() ? name : picture).second) return read(bytes);
-  ASSIGN_OR_RETURN(const std::string text, PlainText(bytes));
-  const TextKind* kind = KindOfText(text);
+  ASSIGN_OR_RETURN(std::string text, PlainText(bytes));
+  // The marks with which a forum or a mail quotes.
+  RE2::GlobalReplace(&text, R"((?im)^(?: ?>)+ ?|^```\w*$|\[/?(?:code|quote)\])"_re, "");
   // What is pasted often lacks its last line end, and is whole all the same.
-  return (kind == nullptr ? ReadTyped : kind->read)(text.size() < kMaxTextBytes ? text + "\n"
-                                                                                : text);
+  if (text.size() < kMaxTextBytes) text += '\n';
+  const TextKind* kind = KindOfText(text);
+  if (kind == nullptr) return ReadTyped(text);
+  absl::StatusOr<Location> location = kind->read(text);
+  // Some keys of a TOML file, among words that are not TOML.
+  const bool is_quoted = kind->read == ReadToml && !absl::StrContains(text, "fraktaler-3");
+  return !location.ok() && is_quoted ? ReadTyped(text) : location;
 }
 
 }  // namespace mandel::location

@@ -4,7 +4,6 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "formats/decimal.h"
@@ -15,7 +14,6 @@
 #include "formats/location/text_formats.h"
 #include "kernels/tile_grid.h"
 #include "program/status_macros.h"
-#include "program/text.h"
 
 namespace mandel::location {
 namespace {
@@ -32,7 +30,7 @@ Fields KeysOf(std::string_view link) {
       absl::StrSplit(link, absl::MaxSplits('#', 1));
   const bool in_fragment = RE2::PartialMatch(parts.second, "(?i)(?:^|[&?])re *="_re);
   std::string_view keys = in_fragment ? parts.second : parts.first;
-  RE2::Consume(&keys, R"([^?&=]*\?)"_re);
+  RE2::Consume(&keys, R"([^?&]*\?)"_re);
   Fields fields;
   for (const std::string_view item : absl::StrSplit(keys, '&', absl::SkipEmpty())) {
     const std::pair<std::string_view, std::string_view> field =
@@ -71,10 +69,7 @@ void ReadOwnKeys(Fields& fields, Location& location) {
     size.ok() ? void(location.size = *size) : fields.Refuse("size", size.status().message());
   }
   if (fields.Has("token")) fields.Text("token");
-  if (const std::vector<std::string> keys = fields.Unread(); !keys.empty()) {
-    location.warnings.push_back("these keys are not used: " +
-                                text::Quote(absl::StrJoin(keys, ", ")));
-  }
+  fields.WarnOfUnread(location);
 }
 
 }  // namespace

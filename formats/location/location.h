@@ -28,7 +28,7 @@ struct Centre {
 
 struct SourceFile {
   std::string path;
-  // The usual one for its kind, whatever its name. Empty for a kind that Mandel cannot write.
+  // The usual one for its kind, whatever its name. Empty for another program's picture.
   std::string_view extension;
 };
 

@@ -143,8 +143,8 @@ absl::StatusOr<Location> ReadPng(std::string_view bytes) {
     past_head = past_head || chunk->type == "IDAT";
   }
   // An editor may have packed it, or moved it behind the pixels.
-  const std::optional<std::string> moved = png::FindText(file, "mandel");
-  return moved ? ReadRecord(*moved) : NoRecordError();
+  const std::vector<std::string> moved = png::FindTexts(file, "mandel");
+  return moved.empty() ? NoRecordError() : ReadRecord(moved.front());
 }
 
 absl::Status NoRecordError() {

@@ -142,9 +142,14 @@ absl::StatusOr<Location> ReadFraktaler3(const toml::table& file, const Lines& li
   const Transform stretch =
       Transform::Stretch(angle, fields.Number("transform.stretch_amount") / 100);
   RETURN_IF_ERROR(SetTransform(Transform::Rotation(degrees) * stretch, degrees, location));
+  if (const toml::table* keys = file["location"].as_table()) {
+    for (const auto& [key, value] : *keys)
+      fields.AddDefaults({{absl::StrCat("location.", key.str()), ""}});
+  }
   if (fields.IsOn("transform.exponential_map")) {
     location.warnings.emplace_back("its exponential map is ignored");
   }
+  fields.WarnOfUnread(location);
   return fields.Finish(std::move(location));
 }
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <deque>
-#include <map>
-#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "formats/formula.h"
 #include "formats/location/fields.h"
@@ -26,8 +26,10 @@ namespace {
 // They bound the work, and a text with more is no location.
 constexpr int kMaxNumbers = 200;
 constexpr int kMaxWordsAndSigns = 20'000;
-// A larger size or width counts pixels, and a larger radius with no label may be a zoom.
+// A larger size or width counts pixels.
 constexpr double kLargestSpan = 64;
+// A larger number with no label may be a zoom.
+constexpr double kLargestBareRadius = 8;
 
 struct Label {
   std::string_view name;
@@ -173,21 +175,24 @@ class Reading {
 
  private:
   // Any option as a flag, and those that say what is shown as "name = value" too. Programs that
-  // speak of a zoom have other meanings for those names.
+  // speak of a zoom turn their views in other ways.
   void TakeOptions() {
-    const bool is_ours = !absl::StrContains(text_, "zoom");
+    const bool has_zoom = absl::StrContains(text_, "zoom");
     for (const schema::Field* option : schema::OptionFields()) {
       const std::string name(option->name());
-      const RE2 setting(
-          absl::StrCat(
-              "(?:--", name, "[ =]+",
-              is_ours && SaysWhatIsShown(name) ? absl::StrCat(R"(|\b)", name, R"("? *[:=] *)") : "",
-              R"()["']?([^\s"';]*[^\s"';,.}])["']?)"),
-          RE2::Latin1);
+      const std::string as_key = SaysWhatIsShown(name) && !(has_zoom && name == "rotate")
+                                     ? absl::StrCat(R"(|\b)", name, R"("? *[:=] *)")
+                                     : "";
+      // In quotes, or with spaces only around commas and signs. A count has its own reader.
+      const char* form =
+          name == "iterations"
+              ? "(auto)"
+              : R"(("[^"]*"|'[^']*'|(?:[^\s"';]+(?:, +| +[-+] +)(?:[-+]?[\d.]+(?:, +))*[-+]?[\d.])?[^\s"';]*))";
+      const RE2 setting(absl::StrCat("(?:--", name, "[ =]+", as_key, ")", form), RE2::Latin1);
       std::string value;
       if (!RE2::PartialMatch(text_, setting, &value)) continue;
       RE2::Replace(&text_, setting, ";");
-      location_.options[name] = value;
+      RE2::FullMatch(value, R"(["']?(.*?)["',.}]*)"_re, &location_.options[name]);
     }
     location_.flip = RE2::Replace(&text_, R"(--flip\b)"_re, ";");
   }
@@ -263,8 +268,9 @@ class Reading {
           "it has no place such as -0.75 + 0.1i, and is no link, location or palette that Mandel "
           "reads");
     }
-    if (fields_.Has("radius") &&
-        RE2::FullMatch(fields_.Text("radius"), R"(\d{3,}.*|.*e\+?[1-9]\d*)"_re)) {
+    if (double radius = 0; fields_.Has("radius") &&
+                           absl::SimpleAtod(fields_.Text("radius"), &radius) &&
+                           radius > kLargestBareRadius) {
       fields_.Refuse("radius", "must be small, or have \"zoom\" or \"radius\" before it");
     }
     return absl::OkStatus();

@@ -44,6 +44,14 @@ absl::StatusOr<std::string> TakeWholePart(std::string_view& text, Quantity quant
   return digits;
 }
 
+// Whether some digits after a fraction, in a row of numbers, may as well be the row's next.
+bool MayStandAlone(std::string_view piece, std::string_view rest, bool is_first, bool is_group) {
+  if (piece.size() >= 8) return false;
+  if (Begins(rest, R"(e[-+]?\d)"_re)) return is_first || piece.size() == 1;
+  if (is_group) return is_first && piece.size() < 3;
+  return piece.size() == 1 || !Begins(rest, R"( *(?:[ij]\b|[-+] *\d?\.))"_re);
+}
+
 // The digits after the point, which may come in groups and on several lines.
 std::string TakeFraction(std::string_view& text, Quantity quantity) {
   std::string digits;
@@ -56,21 +64,19 @@ std::string TakeFraction(std::string_view& text, Quantity quantity) {
        !Begins(rest, R"([.:/]\d)"_re);
        text = rest) {
     const bool is_first = digits.size() == group;
-    const bool is_group = group >= 3 && group <= kLongestGroup && piece.size() <= group &&
-                          !(is_first && piece.size() < 3 && quantity == Quantity::kListed);
-    // In a row of numbers, this is more likely the radius.
-    const bool is_radius =
-        quantity == Quantity::kListed && piece.size() == 1 && Begins(rest, "e-"_re);
+    const bool is_group = group >= 3 && group <= kLongestGroup && piece.size() <= group;
     const bool is_long = digits.size() >= kLongFraction && gap != ",";
-    const bool goes_on =
+    // A line that goes on with a number is no date, and no sentence.
+    const bool fits =
         absl::StrContains(gap, '\n')
-            // Not if the line is a date, or a sentence.
             ? (is_long || is_group || quantity != Quantity::kListed) &&
-                  Begins(
-                      rest,
-                      R"((?: \d|(?:e[+-]?\d+)? *[ij]? *(?:$|[\n\\,;.")]|[+-] *\d?\.|\S+ *[:=])))"_re)
+                  Begins(rest,
+                         R"( \d|(?:e[+-]?\d+)? *[ij]? *(?:$|[\n\\,;.")]|[+-] *\d?\.|\S+ *[:=]))"_re)
             : is_group || is_long;
-    if (!goes_on || is_radius) break;
+    if (!fits ||
+        (quantity == Quantity::kListed && MayStandAlone(piece, rest, is_first, is_group))) {
+      break;
+    }
     digits += piece;
   }
   return digits;

@@ -72,6 +72,9 @@ absl::StatusOr<Location> ReadXaos(std::string_view bytes) {
   fields.Split("view", " \t\n", {"re", "im", "width", "height"});
   location.centre = {fields.Coordinate("view re"), fields.Coordinate("view im"),
                      fields.RadiusOfHeight("view height")};
+  if (RE2::PartialMatch(text, R"((?ims)^\(view .*^\(view )"_re)) {
+    location.warnings.emplace_back("only the last of its views is used");
+  }
   const double degrees = -fields.Number("angle");
   RETURN_IF_ERROR(SetTransform(Transform::Rotation(degrees), degrees, location));
   return fields.Finish(std::move(location));

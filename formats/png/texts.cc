@@ -2,6 +2,9 @@
 
 #include <zlib.h>
 
+#include <optional>
+#include <utility>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "formats/png/chunks.h"
@@ -36,19 +39,22 @@ std::optional<std::string> TextOf(std::string_view type, std::string_view rest) 
 
 }  // namespace
 
-std::optional<std::string> FindText(std::string_view bytes, std::string_view keyword) {
+std::vector<std::string> FindTexts(std::string_view bytes, std::string_view keyword) {
   // With a gap in the file, its chunks cannot be counted off. Their checksums tell them instead.
   const std::string lower = absl::AsciiStrToLower(bytes);
   const std::string mark = "xt" + absl::AsciiStrToLower(keyword) + '\0';
   constexpr size_t kMarkOffset = 6;
+  std::vector<std::string> texts;
   size_t at = lower.find(mark, kMarkOffset);
   for (int i = 0; i < kMaxTries && at != std::string::npos; ++i, at = lower.find(mark, at + 1)) {
     std::string_view rest = bytes.substr(at - kMarkOffset);
     const absl::StatusOr<Chunk> chunk = TakeChunk(rest);
-    if (chunk.ok())
-      return TextOf(chunk->type, absl::ClippedSubstr(chunk->data, keyword.size() + 1));
+    if (!chunk.ok()) continue;
+    std::optional<std::string> text =
+        TextOf(chunk->type, absl::ClippedSubstr(chunk->data, keyword.size() + 1));
+    if (text) texts.push_back(*std::move(text));
   }
-  return std::nullopt;
+  return texts;
 }
 
 }  // namespace mandel::png

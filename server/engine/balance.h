@@ -6,7 +6,8 @@
 // would end it, the others could not have done all the work that waits.
 //
 // That also leaves the CPU to encode whenever encoding is what holds a GPU up, since no work waits
-// for a device then. The estimates take every sample to need as many steps as any other.
+// for a device then. The estimates take every sample to need as many steps as any other, and a
+// GPU's round to cost nothing but its kernels.
 
 #ifndef MANDEL_SERVER_ENGINE_BALANCE_H_
 #define MANDEL_SERVER_ENGINE_BALANCE_H_

@@ -26,7 +26,9 @@ TEST_F(SplitFrameTest, TwoServersShareAFrameWithTheSamePixelsAndRecord) {
   const ServerProcess other = StartServer();
   const Client both = Client::Create({.server = server_.address() + "," + other.address()}).value();
   std::string file;
-  EXPECT_EQ(both.RenderSplitFrame(frame_, Into(file)).value().iterations(), 30);
+  const v1::RenderInfo info = both.RenderSplitFrame(frame_, Into(file)).value();
+  EXPECT_EQ(info.iterations(), 30);
+  EXPECT_NE(info.number_type(), v1::NUMBER_TYPE_UNSPECIFIED);
   EXPECT_GT(RequestsAt(server_), 0);
   EXPECT_GT(RequestsAt(other), 0);
 

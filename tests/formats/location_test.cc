@@ -212,13 +212,16 @@ TEST(TypedTest, KeepsEveryDigitAndTheOptionsThatSayWhatIsShown) {
       {{re + " + 0i, 1.5e-9800", re + " 0 1.5e-9800"},
        {"re = 0\nim = 1\ntransform = 1,0,0,-1\nrotate = -30", "0 1  rotate=-30 transform=1,0,0,-1"},
        {"--re 0 --im 1 --radius 2 --flip --palette=ink", "0 1 2 flip palette=ink"},
+       {"re=0, im=1, julia: -0.8, 0.156, power = 3.", "julia=-0.8, 0.156 power=3"},
+       {"0, 1 --palette '#f00 #00f' --julia -0.8 + 0.2i", "julia=-0.8 + 0.2i palette=#f00 #00f"},
+       {"0, 1 --transform 1, 0, 0, -1", "transform=1, 0, 0, -1"},
        {"Re: 0 Im: 1 Zoom: 1 Rotate: 0.5", R"(0 1 2; this is not used: "rotate: 0.5")"},
        {"-0.743... + 0.131i", "-0.743 0.131 ; re ends in dots"},
        {"-0.743 plus 0.131i", "it has no place"},
        {"0.5 0.25 --token secret http://a/?token=secret", "this is not used: \"--token\""},
        {"0." + std::string(500'000, '1'), "at most 400000 characters"},
        {std::string(1 << 20, '-'), "20000 words and signs"},
-       {absl::StrJoin(std::vector<int>(201), " a "), "more than 200 numbers"}});
+       {absl::StrJoin(std::vector<int>(300), " a "), "more than 200 numbers"}});
 }
 
 TEST(PngRecordTest, VersionOneStillOpens) {
@@ -344,10 +347,11 @@ TEST_F(LoadTest, FindsACommentHoweverAnEditorHasStoredIt) {
   const std::string head = png_.substr(0, 33);
   const std::string pixels = png::MakeChunk("IDAT", std::string(5 << 20, 'x'));
   const std::string end = png::MakeChunk("IEND", "");
-  for (const std::string& comment : {png::MakeChunk("tEXt", "comment\0"s + kKfr),
-                                     png::MakeChunk("zTXt", "Comment\0\0"s + packed),
-                                     png::MakeChunk("iTXt", "Comment\0\0\0en\0\0"s + kKfr),
-                                     png::MakeChunk("iTXt", "COMMENT\0\1\0\0\0"s + packed)}) {
+  for (const std::string& comment :
+       {png::MakeChunk("tEXt", "Comment\0Mine"s) + png::MakeChunk("tEXt", "comment\0"s + kKfr),
+        png::MakeChunk("zTXt", "Comment\0\0"s + packed),
+        png::MakeChunk("iTXt", "Comment\0\0\0en\0\0"s + kKfr),
+        png::MakeChunk("iTXt", "COMMENT\0\1\0\0\0"s + packed)}) {
     EXPECT_EQ(Summary(Load("a.png", absl::StrCat(head, comment, pixels, end))),
               Summary(ReadKfr(kKfr)));
     EXPECT_EQ(Summary(Load("a.png", absl::StrCat(head, pixels, comment, end))),
