@@ -144,7 +144,7 @@ absl::Status ChooseMethod(Servers& servers, std::optional<Method> wanted, Film& 
     return absl::InvalidArgumentError(
         "--method must be frames for so large a --size and so deep a zoom: no map would hold it");
   }
-  const absl::Status status =
+  absl::Status status =
       Batch(servers, 1, {})
           .Fetch(FirstPixelOf(layout.BandRequest(film, 0, 0)), servers.Deadline(), {})
           .status();

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import grpc
+
 from mandel.v1 import renderer_pb2, renderer_pb2_grpc
 
 

@@ -96,8 +96,9 @@ TEST_F(FilmTest, TheRatioIsConstantAndNothingJumpsWhereTheNumberTypeChanges) {
 TEST_F(FilmTest, FfprobeConfirmsTheSizeRateLengthAndTagsOfAFilmInParts) {
   for (const auto& [ending, codec] : {std::pair(".mp4", "h264"), {".webm", "vp9"}}) {
     const std::string name = std::string("-a:%d") + ending;
-    ASSERT_THAT(Run(kZoom + "--frames 610 --fps 29.97 -o " + name + " && mv ./" + name + " film"),
-                Exits(0, ""));
+    ASSERT_THAT(
+        Run(absl::StrCat(kZoom, "--frames 610 --fps 29.97 -o ", name, " && mv ./", name, " film")),
+        Exits(0, ""));
     const Ending probe = Run("ffprobe -v error -count_frames -show_streams film");
     for (const std::string& line :
          {"codec_name=" + std::string(codec), "pix_fmt=yuv420p"s, "width=192"s, "height=108"s,
@@ -122,7 +123,8 @@ TEST_F(FilmTest, ADecodedFrameHasItsSourcesColours) {
       "mandel zoom --re 1.5 --im 1 --start-radius 0.6 --radius 0.3 --frames 70 "
       "--size 320x180 --palette ff0000,00ff00,0000ff --period 4 ";
   for (const std::string method : {"map", "frames"}) {
-    ASSERT_THAT(Run("rm -rf frames; " + zoom + "--method " + method + " -o frames"), Exits(0, ""));
+    ASSERT_THAT(Run(absl::StrCat("rm -rf frames; ", zoom, "--method ", method, " -o frames")),
+                Exits(0, ""));
     for (const std::string name : {"a.mp4", "a.webm"}) {
       ASSERT_THAT(
           Run(absl::StrCat(zoom, "--method ", method, " -o ", name, " && ffmpeg -v error -i ", name,

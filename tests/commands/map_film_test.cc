@@ -56,7 +56,7 @@ TEST_F(MapFilmTest, EveryFrameIsAsCleanAsAStillWithFourSamplesAPixel) {
 TEST_F(MapFilmTest, BothMethodsGiveTheSameRecordsAndAnySizeWorks) {
   for (const char* size : {"1", "2x1", "3x40", "65x33"}) {
     const std::string zoom = absl::StrCat(kVideo, "--frames 4 --hold 0.1 --size ", size);
-    ASSERT_THAT(Run("rm -rf a b; " + zoom + " -o a && " + zoom + " --method map -o b"),
+    ASSERT_THAT(Run(absl::StrCat("rm -rf a b; ", zoom, " -o a && ", zoom, " --method map -o b")),
                 Exits(0, ""));
     for (int number = 1; number <= 7; ++number) {
       EXPECT_EQ(Decode(FramePath("a", number)).record, Decode(FramePath("b", number)).record);
@@ -67,9 +67,10 @@ TEST_F(MapFilmTest, BothMethodsGiveTheSameRecordsAndAnySizeWorks) {
 TEST_F(MapFilmTest, AnyFramesThatAreMissingComeOutAsInAnUnbrokenRun) {
   for (const char* way : {"", "--start-radius 1e-15 --radius 1e-6 "}) {
     const std::string zoom = kVideo + way + "--method map --spin 45 -o ";
-    ASSERT_THAT(Run("rm -rf a b; " + zoom +
-                    "a && cp -r a b && rm -f b/*[147].png b/frame-0001[0-5]* && " + zoom + "b"),
-                Exits(0, ""));
+    ASSERT_THAT(
+        Run(absl::StrCat("rm -rf a b; ", zoom,
+                         "a && cp -r a b && rm -f b/*[147].png b/frame-0001[0-5]* && ", zoom, "b")),
+        Exits(0, ""));
     EXPECT_TRUE(Files("a") == Files("b"));
   }
 }
@@ -104,8 +105,9 @@ TEST_F(MapFilmTest, KillingTheServerAndThenTheCommandChangesNoFrame) {
         "echo >>runs; [ $(wc -l <runs) -le 2 ] || { echo part; read x <gate; }; cat >$last");
     auto server = StartServer();
     const std::string address = server->address();
-    Shell shell("rm -f runs gate; mkfifo gate; " + gated + "exec " + zoom + "broken.mp4 2>&1",
-                folder_, address);
+    Shell shell(
+        absl::StrCat("rm -f runs gate; mkfifo gate; ", gated, "exec ", zoom, "broken.mp4 2>&1"),
+        folder_, address);
     EXPECT_THAT(shell.ReadLine(), HasSubstr("190 frames"));
     EXPECT_THAT(shell.ReadLine(), HasSubstr("part"));
     server.reset();
@@ -133,7 +135,7 @@ TEST_F(MapFilmTest, ThePartsOfAnotherFilmAreNeitherUsedNorLostUntilOneIsWhole) {
   const std::string fail_in_second_part =
       WithFfmpeg("echo >>runs; cat >$last; [ $(wc -l <runs) -le 2 ]");
   for (const char* flags : {"", "--palette ember", "--spin 1", "--fps 25"}) {
-    EXPECT_THAT(Run("rm -f runs; " + fail_in_second_part + kVideo + flags + " -o a.mp4"),
+    EXPECT_THAT(Run(absl::StrCat("rm -f runs; ", fail_in_second_part, kVideo, flags, " -o a.mp4")),
                 Exits(1, "ffmpeg failed"));
   }
   EXPECT_EQ(Files("a.mp4.parts").size(), 4U);

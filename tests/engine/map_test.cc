@@ -154,8 +154,9 @@ TEST(MapTest, TheLastRowsOfTheTallestAndTheNarrowestMapsAreExact) {
                          {.iterations = 2000, .format = Format::kCounts, .exponential = true});
     map.region = {width / 3, height - 20, 1, 20};
     const std::vector<uint32_t> counts = CountsOf(map);
+    const int column = width / 3;
     for (int row = 0; row < 20; ++row) {
-      EXPECT_EQ(counts[row], oracle::ExactEscape(map, width / 3, height - 20 + row).count);
+      EXPECT_EQ(counts[row], oracle::ExactEscape(map, column, height - 20 + row).count);
     }
   }
 }

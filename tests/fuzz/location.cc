@@ -106,8 +106,7 @@ Subject MakeSubject() {
                "http://a/?b=c#re=-0.75&im=%2B.1&radius=1.5e+00&palette=001f3f,ff851b&antialias=2",
                "real = '-1.6e-1'\nimag = '1.03'\nzoom = '1.6E17'\nrotate = -25\n",
                "[location]\nreal = -0.77 # a\nzoom = 2.5E8\n[image]\ndepth = 1\n",
-               "(initstate)\n(formula 'mandel3)\n(angle 32.5)(julia #t)\n(view 0.2 -0.01 4.6E-07 "
-               "4.6E-07)",
+               "(formula 'mandel3)\n(angle 32.5)(julia #t)\n(view 0.2 -0.01 4.6E-07 4.6E-07)",
                "a { ; b\n type=mandel center-mag=-0.1/+0.9\\\n 2/5e+005/1.25/-27.5/12 maxiter=18 }",
                "a { corners=-0.5/0.5/0.6/0.7/0/0.1 }\nfrm:b { z=0 }",
                "https://mandelbrot.site/?re=-0.8&amp;im=0.18&z=22&i=1600&e=2).",

@@ -1,7 +1,7 @@
 """Runs the manual's commands and Python as they are printed, but for the server's ports.
 
-Those that build, install or deploy are left to tests/deploy and tests/examples, and the map clients'
-to tests/viewer.
+Those that build, install or deploy are left to tests/deploy and tests/examples, and the map
+clients' to tests/viewer.
 """
 
 import os

@@ -157,7 +157,7 @@ def test_the_timeout_holds_for_a_pipe_that_nobody_reads(tmp_path: Path, output: 
 
 def test_a_zoom_says_that_its_server_has_frozen_and_goes_on_when_it_thaws(tmp_path: Path) -> None:
     with operating(tmp_path) as server:
-        flags = "zoom --re -1.25000001 --im 1e-8 --radius 1e-11 --frames 30 --size 16"
+        flags = "zoom --re -1.25000001 --im 1e-8 --radius 1e-11 --frames 20000 --size 16"
         command = [MANDEL, "--server", server.ports["grpc"], *flags.split(), "--iterations", "1e5"]
         command += ["-o", str(tmp_path / "frames")]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as mandel:
@@ -166,8 +166,9 @@ def test_a_zoom_says_that_its_server_has_frozen_and_goes_on_when_it_thaws(tmp_pa
                 server.process.send_signal(signal.SIGSTOP)
                 assert mandel.stderr
                 assert any("has stopped answering; trying again" in line for line in mandel.stderr)
+                frozen_at = len(list((tmp_path / "frames").glob("frame-*")))
                 server.process.send_signal(signal.SIGCONT)
-                assert mandel.wait() == 0
+                wait_until((tmp_path / "frames" / f"frame-{frozen_at + 100:06}.png").exists)
             finally:
                 mandel.kill()
 

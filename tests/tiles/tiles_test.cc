@@ -228,7 +228,7 @@ TEST_F(TilesTest, AFolderLosesNothingThatIsNotThePyramids) {
   ASSERT_THAT(Run("mv index.html notes && " + kTiles + "-o ."), Exits(0, ""));
   EXPECT_THAT(Run(kTiles + "--palette ink -o ."), Exits(2, "differs in its --palette"));
   EXPECT_THAT(folder_.Names(), ElementsAre("0", "1", "2", "index.html", "notes", "tiles.json"));
-  EXPECT_THAT(Run("mkdir 3 && " + kTiles + "--zoom 0-3 --iterations 1500 -o ."),
+  EXPECT_THAT(Run("mkdir 3 && " + kTiles + "--zoom 0-3 --iterations 2000 -o ."),
               Exits(2, "would replace \"./3\""));
 }
 

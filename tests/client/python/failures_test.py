@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from mandel.v1 import renderer_pb2 as pb
 
 import mandel
+from mandel.v1 import renderer_pb2 as pb
 from tests.client.python.scripted import Answer, fail, reply, scripted
 from tests.python.processes import ON_FREE_PORTS, Server, run, serving
 
