@@ -62,7 +62,7 @@ absl::StatusOr<int> LockFolder(const std::filesystem::path& folder, std::string_
   // A file system without locks gives another error.
   if (flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return fd;
   close(fd);
-  return absl::FailedPreconditionError(absl::StrCat("another run is writing to ", name));
+  return absl::FailedPreconditionError("another run is writing to " + std::string(name));
 }
 
 bool WriteAll(int fd, std::string_view bytes, absl::Time deadline) {
