@@ -157,15 +157,21 @@ absl::StatusOr<Outcome> Router::Get(Route route, const Request& request, const T
   const int64_t bytes = std::ssize(request.target) + std::ssize(request.if_none_match);
   switch (route) {
     case Route::kTile: {
+      Validators held = ValidatorsOf(request, target);
+      if (const auto plan = recent_plans_.Find(request.target)) {
+        return held.OrderUnlessHeld(Lane::kTile, *plan);
+      }
       ASSIGN_OR_RETURN(v1::RenderTileRequest tile,
                        ReadTile(absl::StripPrefix(target.path(), kTilesPrefix), target, limits));
-      const bool quick = IsQuickToPlan(tile);
-      auto decide = [limits, tile = std::move(tile),
-                     held = ValidatorsOf(request, target)]() mutable {
-        return held.OrderUnlessHeld(Lane::kTile, PlanTile(std::move(tile), limits));
-      };
-      if (quick) return decide();
-      return Deferred{Lane::kTile, bytes, std::move(decide)};
+      if (IsQuickToPlan(tile)) {
+        ASSIGN_OR_RETURN(Plan plan, PlanTile(std::move(tile), limits));
+        recent_plans_.Keep(request.target, plan);
+        return held.OrderUnlessHeld(Lane::kTile, std::move(plan));
+      }
+      return Deferred{Lane::kTile, bytes,
+                      [limits, tile = std::move(tile), held = std::move(held)]() mutable {
+                        return held.OrderUnlessHeld(Lane::kTile, PlanTile(std::move(tile), limits));
+                      }};
     }
     case Route::kFrame: {
       ASSIGN_OR_RETURN(v1::RenderFrameRequest frame, ReadFrame(target, limits));

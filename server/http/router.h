@@ -14,6 +14,7 @@
 #include "server/http/message.h"
 #include "server/http/options.h"
 #include "server/http/progress_board.h"
+#include "server/http/recent_plans.h"
 #include "server/http/target.h"
 #include "server/plan/plan.h"
 #include "server/service.h"
@@ -77,6 +78,7 @@ class Router {
   const std::shared_ptr<const std::string> page_;
   const std::string page_tag_;
   mutable ProgressBoard board_;
+  mutable RecentPlans recent_plans_;
 };
 
 }  // namespace mandel::http

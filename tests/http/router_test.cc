@@ -48,6 +48,18 @@ class RouterTest : public testing::Test {
   const Router router_{{}, open_.service};
 };
 
+TEST_F(RouterTest, ATileThatIsAskedForAgainHasItsOwnPlanAndValidators) {
+  for (int round = 0; round < 2; ++round) {
+    for (int x = 0; x < 600; ++x) {
+      const std::string target = absl::StrCat("/tiles/10/", x, "/0.png");
+      const Order order = OrderOf(target);
+      EXPECT_THAT(order.plan.record, HasSubstr(absl::StrCat(R"("x":")", x, R"(")")));
+      const std::string tag = ValueOf(order.headers, "ETag");
+      EXPECT_EQ(ReplyTo({.target = target, .if_none_match = tag}).status, 304);
+    }
+  }
+}
+
 TEST_F(RouterTest, TileUrlsMeanTheSamePlansAsTypedRequests) {
   const std::vector<std::pair<std::string, TileSpec>> cases = {
       {"/tiles/3/1/2.png", {3, "1", "2"}},
