@@ -110,8 +110,8 @@ Subject MakeSubject() {
                "a { ; b\n type=mandel center-mag=-0.1/+0.9\\\n 2/5e+005/1.25/-27.5/12 maxiter=18 }",
                "a { corners=-0.5/0.5/0.6/0.7/0/0.1 }\nfrm:b { z=0 }",
                "https://mandelbrot.site/?re=-0.8&amp;im=0.18&z=22&i=1600&e=2).",
-               "Re(c) = -0.743 643 887\n037, Im: 0.1i; Zoom: 2.5 \u00D7 10\u00B9\u2070, 50,000 "
-               "iterations.",
+               ("Re(c) = -0.743 643 887\n037, Im: 0.1i; Zoom: 2.5 \u00D7 10\u00B9\u2070, 50,000 "
+                "iterations."),
                "at -0,75 + 0,1i, size 2^-40 --rotate 3",
                "GIMP Palette\nName: a\n1 2 3 b\n4 5 6\n",
                "Colors: 1,2,3,4,5,6,\n",
