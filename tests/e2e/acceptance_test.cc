@@ -83,7 +83,7 @@ TEST(HungGpuTest, LaunchThatNeverEndsStopsTheServer) {
                         "--devices=cuda", "--streams=1", "--gpu-memory-mb=64"});
   const Ending client = Execute({"client/mandel", "--server", server.address(), "frame", "--re",
                                  "-1.25000001", "--im", "1e-8", "--radius", "1e-12", "--size",
-                                 "8x8", "--iterations", "1e7", "-o", "/dev/null"});
+                                 "8x8", "--iterations", "1e7", "--wait", "1s", "-o", "/dev/null"});
   EXPECT_EQ(client.status, 1);
   const Ending ending = server.Wait();
   EXPECT_EQ(ending.status, 1);

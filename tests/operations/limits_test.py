@@ -89,7 +89,7 @@ LIMITS = {
     "tile size": ("size", [tile(size=n) for n in around(1024)]),
     "size of counts": ("512", [tile(size=n, format="counts") for n in (512, 1024)]),
     "antialias": ("antialias", [tile(antialias=n) for n in around(4)]),
-    "colours": ("palette", [tile(palette=",".join(["123456"] * n)) for n in around(256)]),
+    "colours": ("palette", [tile(palette=",".join(["123456"] * n)) for n in around(1024)]),
     "period": ("period", [tile(period=n) for n in around(10**9)]),
     "zoom": ("32768", [tile(z=n) for n in around(32_768)]),
     "digits of x": ("400000", [tile(x="0" * n) for n in (400_000, 400_001)]),

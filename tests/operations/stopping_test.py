@@ -93,7 +93,7 @@ def test_server_killed_in_mid_frame_leaves_an_error_and_no_file(tmp_path: Path) 
         reply = connection.getresponse()
         flags = [f"--{key}={value}" for key, value in view.items()]
         mandel = ["client/mandel", "--server", server.ports["grpc"], "frame", *flags]
-        with background(*mandel, "-o", output / "frame.png") as client:
+        with background(*mandel, "--wait=1s", "-o", output / "frame.png") as client:
             io = Path(f"/proc/{client.pid}/io")
             wait_until(lambda: int(io.read_text().split()[3]) > 100_000)
             server.process.send_signal(signal.SIGKILL)
