@@ -6,8 +6,11 @@ cc_unit(
     name = "encoder",
     srcs = ["encoder.cc"],
     hdrs = ["encoder.h"],
-    # Vectorises the row filter.
-    copts = ["-fvect-cost-model=dynamic"],
+    # Vectorises the row filter. The fuzzers' clang has no such flag.
+    copts = select({
+        "//bazel:sanitizer": [],
+        "//conditions:default": ["-fvect-cost-model=dynamic"],
+    }),
     deps = [
         ":chunks",
         "@conda//:absl",
