@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "formats/decimal.h"
 #include "formats/formula.h"
+#include "formats/location/png_record.h"
 #include "formats/transform.h"
 #include "kernels/exact/rational.h"
 #include "kernels/tile_grid.h"
@@ -93,14 +94,11 @@ v1::RenderTileRequest TileBelow(const v1::RenderTileRequest& root, const TileAdd
 }
 
 v1::RenderFrameRequest FrameOver(const v1::RenderTileRequest& tile) {
-  const mpq_class radius = ScaleByPowerOfTwo(kGridSide / 2, -int64_t{tile.z()});
-  const int digits = static_cast<int>(tile.z() / 3) + 40;
+  const location::Centre centre = location::CentreOf(tile);
   v1::RenderFrameRequest frame;
-  v1::Centre& centre = *frame.mutable_centre();
-  centre.set_re(
-      FormatDecimal(GridLeft(tile.options()) + radius * (2 * mpz_class(tile.x()) + 1), digits));
-  centre.set_im(FormatDecimal(kGridTop - radius * (2 * mpz_class(tile.y()) + 1), digits));
-  centre.set_radius(FormatDecimal(radius, 40));
+  frame.mutable_centre()->set_re(centre.re);
+  frame.mutable_centre()->set_im(centre.im);
+  frame.mutable_centre()->set_radius(centre.radius);
   frame.set_width(tile.size());
   frame.set_height(tile.size());
   *frame.mutable_options() = tile.options();

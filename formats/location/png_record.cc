@@ -115,19 +115,23 @@ void ReadTile(Fields& fields, Location& location) {
   };
   const mpz_class x = index("tile.x");
   const mpz_class y = index("tile.y");
-  const mpq_class radius = mpq_class(kGridSide / 2) >> z;
   v1::RenderTileRequest& tile = location.tile.emplace();
   *tile.mutable_options() = GridOptions(fields);
-  location.centre = RoundedCentre(GridLeft(tile.options()) + radius * (2 * x + 1),
-                                  kGridTop - radius * (2 * y + 1), radius);
   tile.set_z(z);
   tile.set_x(x.get_str());
   tile.set_y(y.get_str());
   tile.set_size(fields.Whole("tile.size"));
+  location.centre = CentreOf(tile);
   location.size = {tile.size(), tile.size()};
 }
 
 }  // namespace
+
+Centre CentreOf(const v1::RenderTileRequest& tile) {
+  const mpq_class radius = mpq_class(kGridSide / 2) >> tile.z();
+  return RoundedCentre(GridLeft(tile.options()) + radius * (2 * mpz_class(tile.x()) + 1),
+                       kGridTop - radius * (2 * mpz_class(tile.y()) + 1), radius);
+}
 
 absl::StatusOr<Location> ReadPng(std::string_view bytes) {
   const std::string_view file = bytes;

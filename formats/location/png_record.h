@@ -23,6 +23,9 @@ absl::Status NoRecordError();
 // Takes the JSON alone.
 absl::StatusOr<Location> ReadRecord(std::string_view json);
 
+// The view of a tile whose address has been checked.
+Centre CentreOf(const v1::RenderTileRequest& tile);
+
 }  // namespace mandel::location
 
 #endif  // MANDEL_FORMATS_LOCATION_PNG_RECORD_H_
