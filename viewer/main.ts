@@ -30,6 +30,6 @@ function start(failures: number): void {
 }
 
 // This listener is the first, so that no other sees a token in the address.
-addEventListener("hashchange", adoptToken);
+addEventListener("popstate", adoptToken);
 adoptToken();
 start(0);

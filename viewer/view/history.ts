@@ -12,14 +12,16 @@ export function presentEntry(): Entry {
   return { fragment: location.hash, unsettled: history.state?.unsettled === true };
 }
 
+function write(how: "pushState" | "replaceState", { fragment, unsettled }: Entry): void {
+  history[how]({ unsettled }, "", fragment);
+}
+
 /**
  * Keeps the view in the address bar, with one history entry for each place where it rests. A move
  * gets its entry as it begins, so that Back at any moment leads to the place before.
  */
 export class ViewHistory {
   readonly #describe: () => Entry;
-  /** The fragment of the entry that the view belongs to. */
-  #fragment = location.hash;
   #isMoving = false;
   /** Whether a finger or a button is down. Until it is lifted, a pause is no rest. */
   #isHeld = false;
@@ -29,9 +31,9 @@ export class ViewHistory {
   /** `restore` is called for Back, Forward and an edited address. */
   constructor(describe: () => Entry, restore: (entry: Entry) => void) {
     this.#describe = describe;
-    addEventListener("hashchange", () => {
+    // This comes with the change of address. `hashchange` comes a moment later.
+    addEventListener("popstate", () => {
       this.#endMove();
-      this.#fragment = location.hash;
       restore(presentEntry());
     });
     for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"] as const) {
@@ -59,8 +61,7 @@ export class ViewHistory {
 
   /** Corrects the present entry. */
   amend(): void {
-    // After Back, the address changes a moment before the page is told.
-    if (location.hash === this.#fragment) this.#write("replaceState", this.#describe());
+    write("replaceState", this.#describe());
   }
 
   /** The same, for changes that come in floods. */
@@ -89,12 +90,7 @@ export class ViewHistory {
   #push(): boolean {
     const entry = this.#describe();
     const isNew = entry.fragment !== location.hash;
-    if (isNew) this.#write("pushState", entry);
+    if (isNew) write("pushState", entry);
     return isNew;
-  }
-
-  #write(how: "pushState" | "replaceState", { fragment, unsettled }: Entry): void {
-    history[how]({ unsettled }, "", fragment);
-    this.#fragment = location.hash;
   }
 }

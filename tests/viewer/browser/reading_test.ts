@@ -35,14 +35,7 @@ let visits = 0;
 /** Does something that the reader answers, and waits until the page has acted on the answer. */
 async function bring(action: () => Promise<void>): Promise<void> {
   const start = fragmentOf({ ...ELSEWHERE, visit: ++visits });
-  await page.evaluate(
-    (fragment: string) =>
-      new Promise<void>((resolve) => {
-        addEventListener("hashchange", () => resolve(), { once: true });
-        location.replace(fragment);
-      }),
-    start,
-  );
+  await page.evaluate((fragment: string) => location.replace(fragment), start);
   await action();
   const hasActed = (fragment: string): boolean =>
     location.hash !== fragment || !document.querySelector("#dismiss").hidden;

@@ -104,6 +104,18 @@ describe("What the viewer shows, holds as text and links", () => {
     await viewer.shows({ ...START, radius: "0.25" });
   });
 
+  it("never calls the old picture finished under a new address", async () => {
+    await viewer.open(fragmentOf(START));
+    const isBusy = await page.evaluate(
+      (fragment) => {
+        location.assign(fragment);
+        return document.querySelector("#map").ariaBusy;
+      },
+      fragmentOf({ ...START, re: "0" }),
+    );
+    assert.equal(isBusy, "true");
+  });
+
   it("lets Auto finish a view that was left before it had", async () => {
     // Points near -0.75 + εi escape after π/ε iterations, here 10,472.
     const neck = "#re=-0.75&im=0.0003&radius=8e-9&iterations=100&period=64&auto=1";

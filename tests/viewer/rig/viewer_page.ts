@@ -71,12 +71,12 @@ export class ViewerPage {
     return this.page.$eval(selector, (field) => field.value);
   }
 
-  /** Presses Back, and waits until the page knows: the address changes before it is told. */
+  /** Presses Back, and waits until the address has changed. */
   async back(): Promise<void> {
     await this.page.evaluate(
       () =>
         new Promise<void>((resolve) => {
-          addEventListener("hashchange", () => resolve(), { once: true });
+          addEventListener("popstate", () => resolve(), { once: true });
           history.back();
         }),
     );
